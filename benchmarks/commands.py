@@ -1,0 +1,58 @@
+"""Whole commands, timed as a user would run them."""
+
+import resource
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import nbformat
+
+from helpers.files import COURSE
+
+from .tables import table
+
+# job, our figure, yardstick, its figure, unit, largest ratio allowed
+Timing = tuple[str, float, str, float, str, float]
+
+
+def _seconds(*module_and_arguments: str | Path, runs: int = 2) -> float:
+    times = []
+    for _ in range(runs):
+        start = perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", *module_and_arguments], check=True, capture_output=True
+        )
+        times.append(perf_counter() - start)
+    return min(times)
+
+
+def lessons() -> Iterator[Timing]:
+    with TemporaryDirectory() as folder:
+        imports, out = Path(folder) / "imports.ipynb", Path(folder) / "out.ipynb"
+        cell = nbformat.v4.new_code_cell("import pandas, seaborn, sklearn")
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), imports)
+        floor = _seconds("papermill", imports, out, "-k", "python3", "-l", "python", runs=3)
+        for path in sorted((COURSE / "notebooks").glob("*.ipynb")):
+            yield path.stem, _seconds("papermill", path, out), "imports only", floor, "s", 4
+
+
+def reports() -> Iterator[Timing]:
+    with TemporaryDirectory() as folder:
+
+        def report(rows: int, columns: int) -> float:
+            X, y = table(rows, columns)
+            path = Path(folder) / "table.csv"
+            X.assign(y=y).round(5).to_csv(path, index=False)
+            return _seconds(
+                "helpers.course", "report", path, "--target", "y", "--out", folder, runs=1
+            )
+
+        small, medium, large = report(400, 10), report(100_000, 30), report(1_000_000, 30)
+    yield "report, 100,000 × 30", medium, "400 × 10", small, "s", 3
+    yield "report, 1,000,000 × 30", large, "100,000 × 30", medium, "s", 10
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    yield "report, 1,000,000 × 30, peak memory", gigabytes, "allowance", 4, "GB", 1

@@ -1,0 +1,27 @@
+import matplotlib
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+import helpers
+
+matplotlib.use("Agg")
+settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def ab():
+    return pd.DataFrame({"a": [1.0, 2, 3, 4, 5, 6], "b": [2.0, 1, 4, 3, 6, 5]})
+
+
+@pytest.fixture
+def carseats():
+    table = helpers.load_dataset("carseats")
+    return table.drop(columns="Sales"), table["Sales"]
+
+
+@pytest.fixture
+def ships():
+    table = helpers.load_dataset("cruise_ships")
+    return table.select_dtypes("number").drop(columns="crew"), table["crew"]
