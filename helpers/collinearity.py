@@ -21,7 +21,7 @@ class Inflation:
         self.constant = [not root[:, span.start : span.stop].any() for span in self.spans]
         self.df = np.array([len(span) for span in self.spans], dtype=int)
         self.df[self.constant] = 0
-        self._term_of = np.repeat(np.arange(-1, len(self.spans)), [1, *map(len, self.spans)])
+        self.term_of = np.repeat(np.arange(-1, len(self.spans)), [1, *map(len, self.spans)])
 
     @classmethod
     def of(cls, design: Design) -> "Inflation":
@@ -36,7 +36,7 @@ class Inflation:
         """For each term that others determine exactly, the terms that it is bound up with."""
         partners: dict[int, set[int]] = {}
         for columns in self.fit.dependencies():
-            terms = set(self._term_of[list(columns)].tolist())
+            terms = set(self.term_of[list(columns)].tolist())
             for term in terms:
                 partners.setdefault(term, set()).update(terms - {term})
         return partners

@@ -83,15 +83,24 @@ def _moments(design: Design, gappy: list[int], last_only: bool) -> list[np.ndarr
             mask[missing] = 0
             block[design.spans[term].start : design.spans[term].stop, missing] = 0
         cross = block @ (block[-1:] if last_only else block).T
-        if gappy:
-            moments = block @ masks.T, (block * block) @ masks.T
-        elif last_only:
-            moments = block @ masks.T, np.einsum("ij,ij->i", block, block)[:, None]
+        if gappy or last_only:
+            moments = [
+                _under_masks(values, masks, last_only) for values in (block, block**2, masks)
+            ]
         else:
-            moments = cross[:, :1], cross.diagonal()[:, None]
-        parts = (cross, *moments, masks @ masks.T)
+            moments = [cross[:, :1], cross.diagonal()[:, None], cross[:1, :1]]
+        parts = (cross, *moments)
         totals = [total + part for total, part in zip(totals, parts, strict=True)]
     return totals
+
+
+def _under_masks(values: np.ndarray, masks: np.ndarray, last_only: bool) -> np.ndarray:
+    if not last_only or len(masks) <= 2:
+        return values @ masks.T
+    # Only the last term's row and mask, and the mask of all rows, will be read.
+    sums = np.zeros((len(values), len(masks)))
+    sums[:, [0, -1]], sums[-1] = values @ masks[[0, -1]].T, masks @ values[-1]
+    return sums
 
 
 def _why_undefined(design: Design, term: int, n: float, constant: np.ndarray) -> str:

@@ -17,6 +17,7 @@ from .arguments import aligned, as_frame, listed
 
 MAX_WIDTH = 5_000
 BLOCK_ROWS = 4_096
+_CHEAP_TO_COPY = 2_000_000
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
@@ -51,11 +52,22 @@ def read_term(name: Hashable, column: pd.Series) -> Term:
             f"Column {name!r} holds {column.dtype} values, which are neither numbers nor labels. "
             "Drop it or convert it; for dates, see time_step and calendar_cycle."
         )
+    return _number_term(name, values)
+
+
+def _number_term(name: Hashable, values: np.ndarray) -> Term:
     if values.dtype.kind != "f" or np.isfinite(values).all():
         return Term(name, values, False, None)
     if np.isinf(values).any():
         raise ValueError(f"Column {name!r} holds inf. Replace it with NaN or with a real value.")
     return Term(name, values, False, np.isnan(values))
+
+
+def _read_terms(frame: pd.DataFrame) -> list[Term]:
+    if frame.size <= _CHEAP_TO_COPY and all(dtype == np.float64 for dtype in frame.dtypes):
+        columns = np.ascontiguousarray(frame.to_numpy().T)  # far quicker than a Series per column
+        return list(map(_number_term, frame.columns.tolist(), columns))
+    return [read_term(name, column) for name, column in frame.items()]
 
 
 def _refuse_numbers_stored_as_text(name: Hashable, levels: pd.Index) -> None:
@@ -91,7 +103,7 @@ class Design:
     @classmethod
     def of(cls, X: Any, y: Any = None, *, complete_rows: bool = True) -> "Design":
         frame = as_frame(X)
-        terms = [read_term(name, column) for name, column in frame.items()]
+        terms = _read_terms(frame)
         if y is not None:
             if not isinstance(X, pd.DataFrame | pd.Series):
                 y = np.asarray(y)
@@ -118,8 +130,8 @@ class Design:
         stride = self.n // 32 + 1
         sample = term.values[::stride] if self.rows is None else term.values[self.rows[::stride]]
         if self.rows is None and term.missing is not None:
-            present = term.values[~term.missing]
-            sample = present[:: len(present) // 32 + 1]
+            sample = sample[~np.isnan(sample)]
+            sample = sample if len(sample) > 8 else term.values[~term.missing]
         return float(np.sort(sample)[len(sample) // 2]) if len(sample) else 0.0
 
     def centre(self, term: int) -> float:

@@ -6,6 +6,8 @@ from pathlib import Path
 import pooch
 from requests import RequestException
 
+from .files import write_whole
+
 TIMEOUT_SECONDS = 10
 
 SOURCES = {
@@ -39,16 +41,30 @@ def cache_folder() -> Path:
 
 def local_files(name: str) -> list[Path]:
     """The data set's files, from LESSONS_DATA, else the cache, else a download into the cache."""
+    return [_local_file(name, file) for file in HASHES[name]]
+
+
+def _local_file(name: str, file: str) -> Path:
     chosen = os.environ.get("LESSONS_DATA")
-    folders = [*([Path(chosen).expanduser()] if chosen else []), cache_folder()]
+    for folder in [Path(chosen).expanduser(), cache_folder()] if chosen else [cache_folder()]:
+        if (folder / file).is_file():
+            return _verified(folder / file, name)
+    return _download(name, file)
+
+
+def fetch(folder: Path | None = None) -> list[Path]:
+    """Get every remote file into the cache, or into `folder`, without replacing anything there."""
     paths = []
-    for file in HASHES[name]:
-        found = [folder / file for folder in folders if (folder / file).is_file()]
-        paths.append(verified(found[0], name) if found else _download(name, file))
+    for name in SOURCES:
+        for file in HASHES[name]:
+            path = (folder or cache_folder()) / file
+            if not path.exists():
+                write_whole(path, _local_file(name, file).read_bytes())
+            paths.append(_verified(path, name))
     return paths
 
 
-def verified(path: Path, name: str) -> Path:
+def _verified(path: Path, name: str) -> Path:
     if pooch.file_hash(str(path)) != HASHES[name][path.name]:
         raise ValueError(
             f"{path} is not the published file: its SHA-256 hash differs. "

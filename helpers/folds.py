@@ -1,7 +1,7 @@
 """What `cv` and `groups` mean, for every helper that cross-validates."""
 
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -38,7 +38,12 @@ class Folds:
             require_count("cv", cv, 2)
             design.require_rows(int(cv), f"{cv}-fold cross-validation")
             if groups is None and not dated:
-                return cls._checked(_shuffled_by_label(design, int(cv)), None, design.n)
+                _require_few(int(cv), design.n)
+                numbers = _shuffled_fold_numbers(design.n, cv)[label_ranks(design)]
+                held_out = [numbers == number for number in range(int(cv))]
+                return cls(
+                    [((~out).nonzero()[0], out.nonzero()[0]) for out in held_out], None, True
+                )
             cv = splitters.KFold(cv) if groups is None else splitters.GroupKFold(cv)
             by_date = True
         else:
@@ -68,10 +73,10 @@ class Folds:
 
     @classmethod
     def _checked(cls, splits: Any, groups: np.ndarray | None, n: int) -> "Folds":
-        most = max(100, min(MAX_FOLDS, 25_000_000 // max(n, 1)))
-        pairs = list(islice(splits, most + 1))
-        if len(pairs) > most:
-            raise ValueError(f"cv makes more than {most:,} folds, the limit for {n:,} rows.")
+        pairs = []
+        for pair in splits:
+            pairs.append(pair)
+            _require_few(len(pairs), n)
         if not pairs or not all(len(train) and len(test) for train, test in pairs):
             raise ValueError("cv must give folds with complete rows in both training and test.")
         tested = np.bincount(np.concatenate([test for _, test in pairs]), minlength=n)
@@ -96,6 +101,12 @@ class Folds:
         return float(values.var(dtype=float) * len(values))
 
 
+def _require_few(folds: int, n: int) -> None:
+    most = max(100, min(MAX_FOLDS, 25_000_000 // max(n, 1)))
+    if folds > most:
+        raise ValueError(f"cv makes more than {most:,} folds, the limit for {n:,} rows.")
+
+
 def label_ranks(design: Design) -> np.ndarray:
     """Each row's place when sorted by label, which reordering the rows does not change."""
     labels = design.used(design.all_labels)
@@ -105,10 +116,10 @@ def label_ranks(design: Design) -> np.ndarray:
     return ranks
 
 
-def _shuffled_by_label(design: Design, count: int) -> Any:
-    ranks = label_ranks(design)
-    for _, test in splitters.KFold(count, shuffle=True, random_state=0).split(ranks):
-        held_out = np.zeros(design.n, dtype=bool)
-        held_out[test] = True
-        held_out = held_out[ranks]
-        yield np.flatnonzero(~held_out), np.flatnonzero(held_out)
+@lru_cache(maxsize=2)
+def _shuffled_fold_numbers(n: int, count: int) -> np.ndarray:
+    numbers = np.empty(n, dtype=np.int32)
+    splitter = splitters.KFold(count, shuffle=True, random_state=0)
+    for number, (_, test) in enumerate(splitter.split(numbers)):
+        numbers[test] = number
+    return numbers

@@ -15,6 +15,7 @@ from .design import Design
 TOLERANCE = 1e-7
 # Past this VIF a cross-product keeps fewer than ten digits, so the root comes from QR.
 SAFE_INFLATION = 1e5
+_SMALL = 4_000  # cells, below which QR is also the quickest
 
 
 def squares(matrix: np.ndarray) -> np.ndarray:
@@ -55,14 +56,16 @@ def _inverse_upper(upper: np.ndarray) -> np.ndarray:
 
 def stack(*matrices: np.ndarray) -> np.ndarray:
     """The root of several sets of rows, or of roots, taken together."""
-    rows = np.vstack(matrices)
-    return rows if len(rows) <= rows.shape[1] else _compress(lambda: [rows.T])
+    rows = np.concatenate(matrices)
+    if len(rows) <= rows.shape[1]:
+        return rows
+    return np.linalg.qr(rows, mode="r") if rows.size <= _SMALL else _compress(lambda: [rows.T])
 
 
 def root_of(design: Design, rows: np.ndarray | None = None) -> np.ndarray:
     design.require_narrow()
-    if (design.n if rows is None else len(rows)) <= design.width:
-        root = design.block(slice(None) if rows is None else rows).T
+    if (design.n if rows is None else len(rows)) <= max(design.width, _SMALL // design.width):
+        root = stack(design.block(slice(None) if rows is None else rows).T)
     else:
         root = _compress(lambda: map(design.block, design.chunks(rows)))
     return root * ~design.constant(squares(root))
@@ -145,3 +148,55 @@ class Fit:
             for column, uses in zip(self.aliased, needed.T, strict=True)
         ]
         return [members for members in sets if len(members) > 1]
+
+
+class Sweep:
+    """What is left of every column, in every fold at once, as columns join a regression."""
+
+    def __init__(self, folds: list[tuple[np.ndarray, np.ndarray]]) -> None:
+        self._split, test_rows = (max(map(len, roots)) for roots in zip(*folds, strict=True))
+        in_sample = folds[0][0] is folds[0][1]
+        self._test = slice(0 if in_sample else self._split, None)
+        shape = len(folds), folds[0][0].shape[1], self._test.start + test_rows
+        self._rest = np.zeros(shape)  # (fold, column, training rows and then test rows)
+        for rest, (train, test) in zip(self._rest, folds, strict=True):
+            rest[:, : len(train)] = train.T
+            rest[:, self._test][:, : len(test)] = test.T
+        self._train = self._rest[..., : self._split]
+        self._negligible = TOLERANCE**2 * np.vecdot(self._train, self._train)
+        self.rank = 0
+
+    def add(self, columns: Iterable[int]) -> None:
+        for column in columns:
+            overlaps = self._train @ self._train[:, column, :, None]
+            spread = overlaps[:, column, 0]
+            useful = spread > self._negligible[:, column]
+            step = self._rest[:, column] / np.where(useful, spread, np.inf)[:, None]
+            for rest, overlap, direction in zip(self._rest, overlaps, step, strict=True):
+                rest -= overlap * direction
+            self.rank += int(useful[0])
+
+    def error(self) -> float:
+        """The last column's squared error on the test rows."""
+        return float(np.square(self._rest[:, -1, self._test]).sum())
+
+    def after_adding(self, spans: list[range]) -> np.ndarray:
+        """Rows (squared test error, rank) with each span of columns added in turn."""
+        train, test = self._train, self._rest[..., self._test]
+        spread = np.vecdot(train, train)
+        useful = spread > self._negligible
+        slopes = (train @ train[:, -1, :, None])[..., 0] / np.where(useful, spread, np.inf)
+        saved = slopes * (
+            2 * (test @ test[:, -1, :, None])[..., 0] - slopes * np.vecdot(test, test)
+        )
+        results = np.array([self.error() - saved.sum(axis=0), self.rank + useful[0]])
+        results = results[:, [span.start for span in spans]]
+        for place, span in enumerate(spans):
+            if len(span) > 1:
+                fits = [
+                    Fit.of(rows.T, np.compress(new[span], span))
+                    for rows, new in zip(train, useful, strict=True)
+                ]
+                errors = [fit.errors(rows.T) for fit, rows in zip(fits, test, strict=True)]
+                results[:, place] = np.square(errors).sum(), self.rank + len(fits[0].columns)
+        return results

@@ -14,21 +14,27 @@ from .selector import Selector
 _ENOUGH_OVERLAP = 10
 
 
-def _record(rows: list[tuple[Any, ...]], measures: list[str]) -> pd.DataFrame:
-    names = pd.Index([row[0] for row in rows], name="feature", tupleize_cols=False)
-    columns = ["reason", "in_favour_of", *measures]
-    values: dict[str, Any] = {name: [row[i] for row in rows] for i, name in enumerate(columns, 1)}
-    values["in_favour_of"] = pd.Series(values["in_favour_of"], names, dtype=object)
-    return pd.DataFrame(values, index=names)
+class _Pruner(Selector):
+    _measure: str
+    _dropped: list[tuple[Any, ...]]
+
+    @property
+    def dropped_(self) -> pd.DataFrame:
+        """Built when asked for: most fits happen inside cross-validation, where nobody looks."""
+        columns = ["feature", "reason", "in_favour_of", self._measure, "n"]
+        table = pd.DataFrame(self._dropped, columns=columns, dtype=object)
+        return table.astype({self._measure: float, "n": int}).set_index("feature")
 
 
-class CorrelationPruner(Selector):
+class CorrelationPruner(_Pruner):
     """Keep the best feature, drop those with |r| above `threshold` against it, and go on.
 
     Given `y`, "best" is the best predictor. Without, it is the one with the most values, then
     the one least correlated with the rest. In an exact tie the column further left stays.
     `dropped_` says what went, why, and in favour of what.
     """
+
+    _measure = "r"
 
     def __init__(self, threshold: float = 0.9) -> None:
         self.threshold = threshold
@@ -41,8 +47,7 @@ class CorrelationPruner(Selector):
         r, n = found.r[:count, :count], found.n[:count, :count]
         strength = np.nan_to_num(np.abs(r))
         if y is None:
-            merit = n.diagonal() - strength.mean(axis=1)
-            merit -= merit.max()
+            merit = (n.diagonal() - design.n) - strength.sum(axis=1) / count
         else:
             # Weighted by coverage, so that a lucky r on a few rows does not come first.
             merit = np.nan_to_num(found.r[:count, -1]) ** 2 * found.n[:count, -1] / design.n
@@ -63,16 +68,18 @@ class CorrelationPruner(Selector):
                 )
             else:
                 self.support_[term] = True
-        self.dropped_ = _record(dropped, ["r", "n"])
+        self._dropped = dropped
         return self
 
 
-class VIFPruner(Selector):
+class VIFPruner(_Pruner):
     """Drop the feature with the highest VIF, recompute, and repeat until all are below `threshold`.
 
     A factor is judged by `vif_per_df`. `y` is ignored. In an exact tie the column further left
     stays. `dropped_` gives each VIF when it went, and the kept feature most like it.
     """
+
+    _measure = "vif"
 
     def __init__(self, threshold: float = 5.0) -> None:
         self.threshold = threshold
@@ -91,10 +98,9 @@ class VIFPruner(Selector):
 
         def likeness(term: int, others: np.ndarray) -> np.ndarray:
             overlap = np.abs(unit[:, design.spans[term]].T @ unit).max(axis=0)
-            return np.maximum.reduceat(
-                overlap[np.concatenate([design.spans[other] for other in others])],
-                np.cumsum(inflation.df[others]) - inflation.df[others],
-            )
+            by_term = np.zeros(len(names))
+            np.maximum.at(by_term, inflation.term_of[1:], overlap[1:])
+            return by_term[others]
 
         losers = {}
         while len(left := np.flatnonzero(self.support_)) > 1:
@@ -114,5 +120,5 @@ class VIFPruner(Selector):
             dropped.append(
                 (names[term], reason, names[left[likeness(term, left).argmax()]], value, design.n)
             )
-        self.dropped_ = _record(dropped, ["vif", "n"])
+        self._dropped = dropped
         return self

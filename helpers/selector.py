@@ -20,10 +20,14 @@ class Selector(SelectorMixin, BaseEstimator):
         named = as_frame(X)
         if named.columns.inferred_type not in {"string", "integer"}:
             named = named.rename(columns=str)  # scikit-learn refuses a header 2020 among text ones
-        validate_data(self, named, reset=reset, skip_check_array=True)
-        if reset:
-            self._columns = X.columns
-        elif not X.columns.equals(getattr(self, "_columns", X.columns)):
+        if reset:  # what validate_data would record, which takes it longer than a small fit
+            self._columns, self.n_features_in_ = X.columns, X.shape[1]
+            vars(self).pop("feature_names_in_", None)
+            if named.columns.inferred_type == "string":
+                self.feature_names_in_ = named.columns.to_numpy(dtype=object)
+            return X
+        validate_data(self, named, reset=False, skip_check_array=True)
+        if not X.columns.equals(getattr(self, "_columns", X.columns)):
             raise ValueError("The columns must be the ones seen in fit, in the same order.")
         return X
 

@@ -1,5 +1,7 @@
 """Forward, backward and stepwise selection of whole terms for a linear model."""
 
+from collections.abc import Iterator
+from itertools import chain, compress
 from typing import Any, Self
 
 import numpy as np
@@ -8,27 +10,11 @@ import pandas as pd
 from .arguments import require_choice, require_count
 from .design import Design
 from .folds import Folds
-from .least_squares import TOLERANCE, Fit, root_of, squares
+from .least_squares import TOLERANCE, Fit, Sweep, root_of, squares
 from .selector import Selector
 
 _TIE = 1e-10
-
-
-def _after_adding(fit: Fit, test: np.ndarray, spans: list[range]) -> np.ndarray:
-    """Rows (squared error on `test`, rank) for the fit with each term added in turn."""
-    rest = fit.residuals(fit.root)
-    errors = rest if test is fit.root else fit.errors(test, slice(None))
-    spread = squares(rest)
-    useful = spread > TOLERANCE**2 * squares(fit.root)
-    slopes = useful * (rest[:, -1] @ rest) / np.where(useful, spread, 1)
-    singles = np.array([squares(errors[:, -1:] - errors * slopes), len(fit.columns) + useful])
-    results = singles[:, [span.start for span in spans]]
-    for place, span in enumerate(spans):
-        if len(span) > 1:
-            extra = Fit.of(rest, [column for column in span if useful[column]])
-            left = extra.errors(errors)
-            results[:, place] = left @ left, len(fit.columns) + len(extra.columns)
-    return results
+_NO_STEP = (np.inf, -1)
 
 
 def _after_dropping(fit: Fit, test: np.ndarray, spans: list[range]) -> np.ndarray:
@@ -58,18 +44,31 @@ def _after_dropping(fit: Fit, test: np.ndarray, spans: list[range]) -> np.ndarra
 class _Search:
     """The current model in every fold, and the criterion for each possible next step."""
 
-    def __init__(self, design: Design, criterion: str, folds: Folds | None, full: bool) -> None:
+    def __init__(self, design: Design, direction: str, criterion: str, folds: Folds | None) -> None:
         self.spans, self.n, self.criterion = design.spans[:-1], design.n, criterion
         if folds is None:
             root = root_of(design)
-            pairs, self.tested = [(root, root)], design.n
+            self.roots, self.tested = [(root, root)], design.n
         else:
-            pairs, self.tested = folds.roots(design), sum(len(test) for _, test in folds.splits)
-        self.tests = [test for _, test in pairs]
-        self.fits = [Fit.of(train, range(design.width - 1 if full else 1)) for train, _ in pairs]
-        self.chosen = np.full(len(self.spans), full)
+            self.roots = folds.roots(design)
+            self.tested = sum(len(test) for _, test in folds.splits)
+        self.chosen = np.full(len(self.spans), direction == "backward")
+        # A sweep prices additions and a fit prices removals; keep only what the direction needs.
+        self.sweep = None if direction == "backward" else self._swept()
+        start = range(design.width - 1 if direction == "backward" else 1)
+        self.fits = (
+            [] if direction == "forward" else [Fit.of(root, start) for root, _ in self.roots]
+        )
         # Errors this small are rounding: without a floor, a perfect fit would go on "improving".
-        self.floor = TOLERANCE**2 * sum(test[:, -1] @ test[:, -1] for test in self.tests)
+        self.floor = TOLERANCE**2 * sum(test[:, -1] @ test[:, -1] for _, test in self.roots)
+
+    def _swept(self) -> Sweep:
+        sweep = Sweep(self.roots)
+        sweep.add([0, *chain.from_iterable(compress(self.spans, self.chosen))])
+        return sweep
+
+    def _fits_and_tests(self) -> Iterator[tuple[Fit, np.ndarray]]:
+        return zip(self.fits, (test for _, test in self.roots), strict=True)
 
     def _value(self, error: Any, rank: Any) -> Any:
         """On a log scale for every criterion, so that one tie tolerance serves all units."""
@@ -83,30 +82,39 @@ class _Search:
         return float(np.exp(value) if self.criterion == "cv" else value * self.n)
 
     def current(self) -> float:
-        errors = [fit.errors(test) for fit, test in zip(self.fits, self.tests, strict=True)]
-        return float(self._value(sum(left @ left for left in errors), len(self.fits[0].columns)))
+        if self.sweep:
+            return float(self._value(self.sweep.error(), self.sweep.rank))
+        error = sum(np.sum(fit.errors(test) ** 2) for fit, test in self._fits_and_tests())
+        return float(self._value(error, len(self.fits[0].columns)))
 
-    def best_step(self, adding: bool) -> tuple[float, int]:
-        """The best criterion one step away and its term, or (inf, -1) if there is no such step."""
-        terms = np.flatnonzero(self.chosen != adding)
-        if adding:
-            terms = terms[[len(self.spans[term]) > 0 for term in terms]] if len(terms) else terms
-        else:
-            terms = terms[::-1]  # in a tie, the column further left stays
-        if not len(terms):
-            return np.inf, -1
-        after, spans = _after_adding if adding else _after_dropping, [self.spans[t] for t in terms]
-        results = sum(
-            after(fit, test, spans) for fit, test in zip(self.fits, self.tests, strict=True)
+    def best_addition(self) -> tuple[float, int]:
+        terms = [term for term, span in enumerate(self.spans) if span and not self.chosen[term]]
+        if not (terms and self.sweep):
+            return _NO_STEP
+        return self._best(terms, self.sweep.after_adding([self.spans[term] for term in terms]))
+
+    def best_removal(self) -> tuple[float, int]:
+        terms = self.chosen.nonzero()[0][::-1].tolist()  # in a tie, the column further left stays
+        if not (terms and self.fits):
+            return _NO_STEP
+        spans = [self.spans[term] for term in terms]
+        return self._best(
+            terms, sum(_after_dropping(*pair, spans) for pair in self._fits_and_tests())
         )
-        values = self._value(*np.asarray(results))
-        best = np.argmax(values <= values.min() + _TIE)
-        return float(values[best]), int(terms[best])
+
+    def _best(self, terms: list[int], errors_and_ranks: Any) -> tuple[float, int]:
+        values = self._value(*errors_and_ranks)
+        best = (values <= values.min() + _TIE).argmax()
+        return float(values[best]), terms[best]
 
     def toggle(self, term: int) -> None:
-        span = self.spans[term]
-        self.fits = [f.without(span) if self.chosen[term] else f.adding(span) for f in self.fits]
-        self.chosen[term] = not self.chosen[term]
+        span, adding = self.spans[term], not self.chosen[term]
+        self.chosen[term] = adding
+        self.fits = [fit.adding(span) if adding else fit.without(span) for fit in self.fits]
+        if self.sweep and adding:
+            self.sweep.add(span)
+        elif self.sweep:
+            self.sweep = self._swept()
 
 
 class StepwiseSelector(Selector):
@@ -148,7 +156,7 @@ class StepwiseSelector(Selector):
         backward = self.direction == "backward"
         design.require_rows(design.width if backward else 3, f"selection ({self.direction})")
         folds = Folds.of(design, self.cv, groups) if self.criterion == "cv" else None
-        search = _Search(design, self.criterion, folds, full=backward)
+        search = _Search(design, self.direction, self.criterion, folds)
 
         value = search.current()
         steps: list[tuple[Any, ...]] = [
@@ -159,30 +167,25 @@ class StepwiseSelector(Selector):
             best_of_size[size] = min(value, best_of_size.get(size, np.inf))
             if (step := self._next_step(search, value, best_of_size.get(size - 1))) is None:
                 break
-            value, term = step
+            term = step[1]
             action = "drop" if search.chosen[term] else "add"
             search.toggle(term)
+            value = search.current()
             steps.append((action, design.names[term], search.chosen.sum(), search.reported(value)))
 
-        self.support_, self.n_rows_ = search.chosen, design.n
-        actions, features, sizes, values = zip(*steps, strict=True)
-        self.path_ = pd.DataFrame(
-            {
-                "action": actions,
-                "feature": pd.Series(features, dtype=object),
-                "n_features": sizes,
-                "criterion": values,
-                "n": design.n,
-            }
-        ).rename_axis("step")
+        self.support_, self.n_rows_, self._steps = search.chosen, design.n, steps
         return self
+
+    @property
+    def path_(self) -> pd.DataFrame:
+        columns = ["action", "feature", "n_features", "criterion"]
+        table = pd.DataFrame(self._steps, columns=columns, dtype=object).rename_axis("step")
+        return table.astype({"n_features": int, "criterion": float}).assign(n=self.n_rows_)
 
     def _next_step(
         self, search: _Search, value: float, best_smaller: float | None
     ) -> tuple[float, int] | None:
-        no_step = (np.inf, -1)
-        add = no_step if self.direction == "backward" else search.best_step(adding=True)
-        drop = no_step if self.direction == "forward" else search.best_step(adding=False)
+        add, drop = search.best_addition(), search.best_removal()
         if self.n_features is None:
             if drop[0] <= min(value + _TIE, add[0]):  # a term that changes nothing goes
                 return drop

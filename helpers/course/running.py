@@ -1,0 +1,77 @@
+"""`lessons run`: execute notebooks and report each one's published figures."""
+
+import sys
+from collections import Counter
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from nbformat import NotebookNode
+
+from ..arguments import require_names
+from ..files import unused
+from . import notebooks
+from .published import MISSED
+
+
+def _typed(name: str, text: str, default: Any) -> Any:
+    """The default decides the type, so a column named 007 or false stays text."""
+    if isinstance(default, str):
+        return text
+    try:
+        return type(default)(text)
+    except ValueError:
+        kind = "a whole number" if isinstance(default, int) else "a number"
+        raise ValueError(f"The parameter {name} must be {kind}; got {text!r}.") from None
+
+
+def run(numbers: list[str], out: Path | None, parameters: Mapping[str, str]) -> int:
+    sources = {path: notebooks.read(path) for path in notebooks.paths(numbers)}
+    defaults = {path: notebooks.defaults(notebook) for path, notebook in sources.items()}
+    require_names(parameters, [name for known in defaults.values() for name in known], "parameter")
+    values = {
+        path: {
+            name: _typed(name, text, known[name])
+            for name, text in parameters.items()
+            if name in known
+        }
+        for path, known in defaults.items()
+    }
+    out = out or unused(Path("runs") / f"{datetime.now():%Y-%m-%d-%H%M%S}")
+    out.mkdir(parents=True, exist_ok=True)
+    problems = []
+    for place, (path, notebook) in enumerate(sources.items(), 1):
+        print(f"[{place}/{len(sources)}] {path.stem}", flush=True)
+        start = perf_counter()
+        executed = notebooks.execute(notebook, values[path], progress=path.stem)
+        copy = unused(out / path.name)
+        notebooks.write(executed, copy)
+        found = summarise(executed)
+        problems += [f"{path.name}, {problem}" for problem in found]
+        print(
+            f"  {'FAILED' if found else 'ran'} in {perf_counter() - start:.0f} s: {copy}",
+            flush=True,
+        )
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    return 1 if problems else 0
+
+
+def summarise(executed: NotebookNode) -> list[str]:
+    """Print the verdicts, and return what went wrong."""
+    problems = []
+    if any(simulated for _, simulated in notebooks.recorded(executed, "simulated")):
+        print("  on simulated data: run `lessons fetch` with a network to get the real data")
+    for cell, rows in notebooks.recorded(executed, "published"):
+        for row in rows:
+            figures = f"{row['figure']}: published {row['published']}; ours {row['ours']}"
+            print(f"  {row['verdict']:<17}{figures}")
+            if row["verdict"] == MISSED:
+                problems.append(f"cell [{cell}]: missed {figures}")
+        counts = Counter(row["verdict"] for row in rows)
+        print("  " + ", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
+    if failed := notebooks.failure(executed):
+        problems.append(f"cell [{failed[0]}]: {failed[1].ename}: {failed[1].evalue}")
+    return problems
