@@ -10,6 +10,7 @@ from .downloads import DataUnavailableError, local_files
 from .files import COURSE
 
 _DATE_COLUMN = {"book_sales": "Date", "tunnel": "Day", "carseats": None, "auto_mpg": None}
+BUNDLED = list(_DATE_COLUMN)
 REMOTE = ["stations", "cruise_ships"]
 
 
@@ -19,7 +20,7 @@ def load_dataset(name: str, *, fallback: str | None = None) -> pd.DataFrame:
     The first two are downloaded once. If they can't be had, `fallback="simulate"` gives a
     stand-in, marked by `attrs["simulated"]`; otherwise that is an error.
     """
-    require_names([name], [*REMOTE, *_DATE_COLUMN], "data set")
+    require_names([name], [*REMOTE, *BUNDLED], "data set")
     require_choice("fallback", fallback, [None, "simulate"])
     texts = _remote_texts(name, fallback) if name in REMOTE else None
     if name == "stations":
@@ -58,4 +59,4 @@ def _join_stations(texts: dict[str, str]) -> pd.DataFrame:
         for station, text in texts.items()
     }
     table = pd.concat(tenths, axis=1, join="inner").sort_index() / 10
-    return table.set_axis(pd.to_datetime(table.index, format="%Y%m%d"))
+    return table.set_axis(pd.to_datetime(table.index.astype(str), format="%Y%m%d"))

@@ -46,7 +46,7 @@ _WORDING = {
     ),
     "influence": (
         "largest Cook's distance",
-        "No single row controls the fit; the most influential is {row}.",
+        "No single row controls the fit; the most influential is row {row}.",
         "Row {row} moves the fit a great deal on its own.",
         "Check that row for errors, and report the fit with and without it.",
     ),

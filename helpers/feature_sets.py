@@ -63,7 +63,7 @@ def ablation(
         jobs = [
             delayed(_errors)(model, t, target, *split) for t in tables for split in folds.splits
         ]
-        finished = Parallel(n_jobs=n_jobs, return_as="generator")(jobs)
+        finished = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(jobs)
         bar = tqdm(
             finished, "Fits", len(jobs), delay=_SECONDS_BEFORE_PROGRESS, disable=not progress
         )

@@ -89,8 +89,9 @@ def search_powers(
 ) -> pd.DataFrame:
     """Try powers 2 to `max_power` of each numeric column, best held-out gain first.
 
-    A power's gain is what it adds once the lower powers are in. A column with k distinct values
-    has no power past k - 1, so flags have none. The rest is as in `search_interactions`.
+    A power's gain is what it adds once the lower powers are in; `total_cv_gain` is the gain of it
+    and them together. A column with k distinct values has no power past k - 1, so flags have
+    none. The rest is as in `search_interactions`.
     """
     require_count("max_power", max_power, 2)
     require_number("max_power", max_power, 2, MAX_POWER)
@@ -116,7 +117,9 @@ def search_powers(
         "feature": [design.names[term] for term, _ in candidates],
         "power": [power for _, power in candidates],
     }
-    return _ranking(labels, design, batches, folds, n_noise, random_state)
+    table = _ranking(labels, design, batches, folds, n_noise, random_state)
+    in_order = table.astype({"cv_gain": float}).sort_values("power")
+    return table.assign(total_cv_gain=in_order.groupby("feature", sort=False)["cv_gain"].cumsum())
 
 
 def _powers(values: np.ndarray, degree: int) -> np.ndarray:

@@ -5,12 +5,12 @@ import pandas as pd
 
 # station: (mean, seasonal swing, share of the coastal weather, own noise, slow drift), in °C
 _STATIONS = {
-    "TG553": (3.0, 2.8, 0.1, 2.2, 2.2),
-    "TG585": (8.6, 0.9, 0.1, 2.0, 0.5),
-    "TG588": (19.6, 3.2, 1.0, 0.7, 0.5),
-    "TG595": (20.6, 3.3, 0.9, 1.5, 0.3),
-    "TG596": (19.7, 3.8, 1.3, 0.7, 1.2),
-    "TG597": (20.5, 3.3, 0.9, 1.1, 0.3),
+    "TG553": (3.0, 2.8, 0.4, 2.2, 2.2),
+    "TG585": (8.6, 0.9, 0.2, 2.0, 0.5),
+    "TG588": (19.6, 3.2, 1.0, 0.5, 0.5),
+    "TG595": (20.6, 3.3, 0.9, 1.9, 0.7),
+    "TG596": (19.7, 3.8, 1.2, 0.6, 1.3),
+    "TG597": (20.5, 3.3, 1.0, 0.9, 0.3),
 }
 _COMPLETE_DAYS, _SUSPECT_DAYS = 1_477, 150
 _SHIPS_PER_LINE = [23, 22, 17, 14, 13, 11, 10, 8, 6, 6, 5, 4, 3, 3, 3, 3, 2, 2, 2, 1]
@@ -62,10 +62,10 @@ def cruise_ships() -> pd.DataFrame:
     line = np.repeat(np.arange(len(_SHIPS_PER_LINE)), _SHIPS_PER_LINE)
     size = np.clip(random.normal(1.3 - 0.06 * line, 0.4), 0.1, None)
     cabins = 8.8 * size * jitter(0.09)
-    passengers = 2.1 * cabins * jitter(0.08)
+    passengers = 2.1 * cabins * jitter(0.12)
     tonnage = 70 * size**1.05 * jitter(0.1)
     length = 8.4 * size**0.38 * jitter(0.06)
-    crew = 0.95 * cabins - 0.17 * passengers + 0.015 * tonnage + 0.22 * length
+    crew = 0.95 * cabins - 0.17 * passengers + 0.015 * tonnage + 0.4 * length - 1.5
     numbers = {
         "Age": np.clip(random.normal(24 - 8 * size, 6), 4, None).round().astype(int),
         "Tonnage": tonnage,

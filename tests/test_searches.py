@@ -43,6 +43,8 @@ def test_each_power_is_judged_with_its_lower_powers_in(seed, cv):
         base = np.column_stack([slow_way.matrix(X), powers[:, :-1]])
         expected = gains(base, powers[:, -1], y, list(cv.split(X)))
         assert [row.train_gain, row.cv_gain] == approx(expected, rel=1e-8, abs=1e-8)
+        total = gains(slow_way.matrix(X), powers, y, list(cv.split(X)))[1]
+        assert row.total_cv_gain == approx(total, rel=1e-8, abs=1e-8)
 
 
 @given(slow_way.seeds, st.sampled_from([search_interactions, search_powers]))

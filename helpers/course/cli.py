@@ -14,11 +14,13 @@ REPORT_OPTIONS = {
     "step": "with --time: minute, hour, day, 'business day', week, month, quarter or year",
     "repeats": "with --time: 'sum' or 'mean' of the rows that share a date",
     "missing": "further marks of a missing value, separated by commas, as in --missing=-9999",
+    "text": "columns to read as labels, whatever they look like",
     "codes": "'keep' reads values such as -9999 as real numbers",
     "decimal": "the decimal mark, '.' or ','",
     "date-order": "'day-first' or 'month-first'",
     "header-row": "the number of the row that holds the column names, from 1",
     "sheet": "the Excel sheet to read",
+    "separator": "the character between cells",
     "encoding": "the text encoding, such as cp1250",
 }
 

@@ -19,7 +19,7 @@ class Lesson:
     """Create one after the parameters cell. It announces simulated data and changed parameters."""
 
     def __init__(self, number: int, data: pd.DataFrame, **parameters: Any) -> None:
-        refuse_unknown_injected([*parameters, "fallback"])
+        refuse_unknown_injected()
         self.number, self.data = number, data.copy()
         self.simulated = bool(data.attrs.get("simulated"))
         self.changed = changed_parameters(number, parameters)

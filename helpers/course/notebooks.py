@@ -40,6 +40,18 @@ def defaults(notebook: NotebookNode) -> dict[str, Any]:
     return {k: ast.literal_eval(v) for cell in cells for k, v in assignments(cell.source).items()}
 
 
+def typed(texts: Mapping[str, str], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """The texts that have a default, in its type, so that a column named 007 or false stays text."""
+    values = {}
+    for name in filter(defaults.__contains__, texts):
+        try:
+            values[name] = type(defaults[name])(texts[name])
+        except ValueError:
+            kind = "a whole number" if isinstance(defaults[name], int) else "a number"
+            raise ValueError(f"{name} must be {kind}; got {texts[name]!r}.") from None
+    return values
+
+
 def recorded(notebook: NotebookNode, key: str) -> Iterator[tuple[int, Any]]:
     """(cell's run number, value) for each output that has `key` in its metadata."""
     for cell in notebook.cells:

@@ -1,7 +1,8 @@
 """The parameter values that the lessons' text describes, and checks on other values."""
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from IPython import get_ipython
@@ -49,9 +50,10 @@ def assignments(source: str) -> dict[str, ast.expr]:
     }
 
 
-def refuse_unknown_injected(known: Iterable[str]) -> None:
+def refuse_unknown_injected() -> None:
     """Plain papermill only warns about a misspelt parameter, and then runs the defaults."""
     shell = get_ipython()
-    for source in shell.history_manager.input_hist_parsed if shell else []:
-        if source.startswith("# Parameters\n"):
-            require_names(assignments(source), known, "parameter")
+    cells = shell.history_manager.input_hist_parsed if shell else []
+    for declared, injected in pairwise(cells):
+        if injected.startswith("# Parameters\n") and (known := assignments(declared)):
+            require_names(assignments(injected), known, "parameter")

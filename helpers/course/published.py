@@ -36,7 +36,7 @@ def _written(value: Any, digits: int | None = None) -> str:
     if isinstance(value, str):
         return value
     numbers = np.atleast_1d(value).tolist()
-    return ", ".join(f"{n:g}" if digits is None else f"{n:.{digits}f}" for n in numbers)
+    return ", ".join(f"{n:.10g}" if digits is None else f"{n:.{digits}f}" for n in numbers)
 
 
 def compare(

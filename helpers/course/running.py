@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from nbformat import NotebookNode
 
@@ -16,29 +15,11 @@ from . import notebooks
 from .published import MISSED
 
 
-def _typed(name: str, text: str, default: Any) -> Any:
-    """The default decides the type, so a column named 007 or false stays text."""
-    if isinstance(default, str):
-        return text
-    try:
-        return type(default)(text)
-    except ValueError:
-        kind = "a whole number" if isinstance(default, int) else "a number"
-        raise ValueError(f"The parameter {name} must be {kind}; got {text!r}.") from None
-
-
 def run(numbers: list[str], out: Path | None, parameters: Mapping[str, str]) -> int:
     sources = {path: notebooks.read(path) for path in notebooks.paths(numbers)}
     defaults = {path: notebooks.defaults(notebook) for path, notebook in sources.items()}
     require_names(parameters, [name for known in defaults.values() for name in known], "parameter")
-    values = {
-        path: {
-            name: _typed(name, text, known[name])
-            for name, text in parameters.items()
-            if name in known
-        }
-        for path, known in defaults.items()
-    }
+    values = {path: notebooks.typed(parameters, known) for path, known in defaults.items()}
     out = out or unused(Path("runs") / f"{datetime.now():%Y-%m-%d-%H%M%S}")
     out.mkdir(parents=True, exist_ok=True)
     problems = []

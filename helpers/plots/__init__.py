@@ -1,7 +1,7 @@
 """The course's plots. Each function returns a figure; `show` displays it with alt text."""
 
 from .charts import bars, heatmap, histograms, lines, pair_plot, scatter
-from .display import show, show_table
+from .display import show, show_note, show_table
 from .style import canvas, panels
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "panels",
     "scatter",
     "show",
+    "show_note",
     "show_table",
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import cycle
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -22,13 +23,19 @@ def _axes_for(axes: Axes | None, title: str, x: str, y: str, height: float = 3.6
     return axes
 
 
+def _number(value: float, digits: int) -> str:
+    return f"{value:z,.{digits}f}".replace("-", "−")
+
+
 def _finished(axes: Axes, legend: bool = False) -> Figure:
     figure: Any = axes.figure
     if legend:
         handles, labels = axes.get_legend_handles_labels()
-        columns = max(1, min(len(labels), 95 // (max(map(len, labels), default=0) + 8)))
+        rows = ceil(len(labels) / max(1, 95 // (max(map(len, labels)) + 8)))
         if not figure.legends:  # panels share the first one
-            figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+            figure.legend(
+                handles, labels, loc="outside lower center", ncols=ceil(len(labels) / rows)
+            )
     return figure
 
 
@@ -55,7 +62,7 @@ def bars(
             label=str(name),
             color=np.where(chosen, ORANGE, BLUE) if count == 1 else None,
         )
-        labels = [f"{value:z,.{digits}f}".replace("-", "−") for value in column]
+        labels = [_number(value, digits) for value in column]
         axes.bar_label(drawn, labels, padding=3, fontsize=9)
     axes.set_yticks(range(len(table)), map(shortened, table.index))
     axes.set_ylim(len(table) - 0.45, -0.55)
@@ -78,6 +85,7 @@ def lines(
     y: str,
     observed: pd.Series | None = None,
     band: Mapping[str, tuple[pd.Series, pd.Series]] | None = None,
+    log_x: bool = False,
     axes: Axes | None = None,
 ) -> Figure:
     """A line per column against the index, over `observed` in grey and a named (low, high) band."""
@@ -95,9 +103,13 @@ def lines(
     for name, (low, high) in (band or {}).items():
         axes.fill_between(_positions(low.index), low, high, color=BLUE, alpha=0.2, lw=0, label=name)
     for (name, column), dashes in zip(table.items(), cycle(["-", "--", "-.", ":"]), strict=False):
-        look = {"marker": "o" if len(table) <= 15 else "", "lw": 1.1 if len(table) > 200 else 1.8}
+        look = {"marker": "o" if len(table) <= 15 else "", "lw": 1.3 if len(table) > 200 else 1.8}
         axes.plot(_positions(table.index), column, ls=dashes, ms=4, label=shortened(name), **look)
-    if pd.api.types.is_integer_dtype(table.index):
+    if log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
+    elif pd.api.types.is_integer_dtype(table.index):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     return _finished(axes, legend=table.shape[1] + (observed is not None) + len(band or {}) > 1)
 
@@ -159,27 +171,30 @@ def histograms(
 
 @styled
 def heatmap(matrix: pd.DataFrame, *, title: str, scale: str = "correlation, r") -> Figure:
-    """A square matrix with its numbers written in, orange below zero and purple above."""
+    """A matrix with its numbers written in, orange below zero and purple above."""
     import seaborn
 
     figure, axes = canvas(title, "", "", height=2.4 + 0.32 * len(matrix))
     reach = float(np.nanmax(np.abs(matrix)))
     seaborn.heatmap(
-        matrix.round(2) + 0.0,
+        matrix,
         ax=axes,
         cmap="PuOr",
-        vmin=-reach,
+        center=0,
+        vmin=-reach if (matrix < 0).any(axis=None) else 0,
         vmax=reach,
-        annot=True,
-        fmt=".2f",
-        annot_kws={"size": 9 if len(matrix) < 10 else 8},
         cbar_kws={"label": scale},
         xticklabels=False,
         yticklabels=False,
     )
-    middles, names = np.arange(len(matrix)) + 0.5, [shortened(name) for name in matrix.index]
-    axes.set_xticks(middles, names, rotation=35, ha="right", rotation_mode="anchor")
-    axes.set_yticks(middles, names)
+    for (row, column), value in np.ndenumerate(matrix):
+        look = {"color": "white" if abs(value) > 0.65 * reach else "black", "size": 9}
+        axes.text(column + 0.5, row + 0.5, _number(value, 2), look, ha="center", va="center")
+    across, down = (np.arange(size) + 0.5 for size in reversed(matrix.shape))
+    axes.set_xticks(
+        across, map(shortened, matrix.columns), rotation=35, ha="right", rotation_mode="anchor"
+    )
+    axes.set_yticks(down, map(shortened, matrix.index))
     axes.set(xlabel="", ylabel="")
     axes.grid(visible=False)
     return figure
@@ -193,7 +208,7 @@ def pair_plot(table: pd.DataFrame, *, title: str) -> Figure:
     # Fixed margins and a bare triangle of axes draw in a fraction of the time of a solved layout.
     figure.set_layout_engine("none")
     count = table.shape[1]
-    grid = figure.add_gridspec(count, count, left=0.1, right=0.99, bottom=0.09, top=0.94)
+    grid = figure.add_gridspec(count, count, left=0.1, right=0.99, bottom=0.09, top=0.92)
     for row, (up, heights) in enumerate(table.items()):
         for column, (across, places) in enumerate(table.iloc[:, : row + 1].items()):
             axes = figure.add_subplot(grid[row, column])

@@ -42,12 +42,16 @@ def show_table(
     table: pd.DataFrame, digits: int = 3, metadata: dict[str, Any] | None = None
 ) -> None:
     """Display every row and every word of a table, with numbers rounded and gaps blank."""
+    if table.empty:
+        return show_html("<p><em>None.</em></p>", "None.", metadata)
 
     def cell(value: Any, tag: str = "td") -> str:
         side = "left" if isinstance(value, str) else "right"
         return f'<{tag} style="text-align:{side}">{escape(_as_text(value, digits))}</{tag}>'
 
     flat = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
+    if (flat.select_dtypes(float).abs().stack().dropna() >= 1_000).all():
+        digits = 0
     rows = flat.astype(object).to_numpy().tolist()
     head = "".join(
         f'<th style="text-align:{"right" if dtype.kind in "fiu" else "left"}">{escape(str(name))}</th>'

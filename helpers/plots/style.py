@@ -25,6 +25,8 @@ _SETTINGS: Any = {
     "axes.titlelocation": "left",
     "axes.titlesize": 10,
     "date.converter": "concise",
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "figure.facecolor": "white",
     "font.size": 10,
     "grid.color": "#E8E8E8",

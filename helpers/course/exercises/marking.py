@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from textwrap import dedent
@@ -67,7 +67,7 @@ def _form(expected: Any) -> str:
     if isinstance(expected, str):
         return "a word or a name, in quotes"
     if isinstance(expected, list):
-        return "a list of column names"
+        return "a list, in square brackets"
     return f"{np.size(expected):,} numbers" if np.ndim(expected) else "one number"
 
 
@@ -79,7 +79,8 @@ def _in_form_of(expected: Any, answer: Any) -> Any:
         return answer.strip().casefold()
     if isinstance(expected, list):
         return {
-            str.strip(name).casefold() for name in ([answer] if isinstance(answer, str) else answer)
+            str(name).strip().casefold()
+            for name in ([answer] if isinstance(answer, str) else answer)
         }
     if isinstance(expected, pd.Series) and isinstance(answer, pd.Series):
         labelled = answer.index.isin(expected.index).all()
@@ -87,7 +88,7 @@ def _in_form_of(expected: Any, answer: Any) -> Any:
     return np.asarray(answer, dtype=float).reshape(np.shape(expected))
 
 
-def columns_named(names: set[str], allowed: pd.Index) -> list[str] | None:
+def columns_named(names: set[str], allowed: Iterable[str]) -> list[str] | None:
     """The allowed columns that an answer names, or None if it names anything else."""
     columns = [column for column in allowed if column.casefold() in names]
     return columns if len(columns) == len(names) else None

@@ -1,0 +1,37 @@
+name: feature-lessons
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - pip
+  - hatchling
+  - editables
+  - beautifulsoup4>=4.13
+  - holidays>=0.60
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pandas>=3.0
+  - papermill>=2.6
+  - pooch>=1.8
+  - pyarrow>=17
+  - python-calamine>=0.3
+  - requests>=2.31
+  - scikit-learn>=1.7
+  - scipy>=1.14
+  - seaborn-base>=0.13
+  - statsmodels>=0.14
+  - tqdm>=4.66
+  # for the tests
+  - distributed>=2025.1
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - openpyxl>=3.1
+  - pytest>=8
+  - pytest-xdist>=3.6

@@ -1,0 +1,141 @@
+"""Choose a forecast for one series on earlier origins, and test it on later ones."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from math import gcd
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+
+from ..backtesting import METHODS, Backtest, backtest, seasonal_naive
+from ..forecasting import Timeline, forecast
+from .series_input import calendar_features
+
+LEVEL = 0.9
+MIN_VALUES = 24
+NAIVE = {
+    "naive": "the last value",
+    "seasonal_naive": "the last value from the same point in the season",
+}
+_ORIGINS, _REFITS = 400, 40
+
+
+@dataclass(frozen=True)
+class Recipe:
+    trend: bool
+    season: bool
+    lags: tuple[int, ...]
+    log: bool = False
+
+    def arguments(self, y: pd.Series) -> dict[str, Any]:
+        features = calendar_features(y, trend=self.trend, season=self.season)
+        return {"y": np.log(y) if self.log else y, "lags": self.lags, "features": features}
+
+    def restored(self, values: Any) -> Any:
+        return np.exp(np.minimum(values, 700)) if self.log else values
+
+
+def _recipes(y: pd.Series, season: int) -> dict[str, Recipe]:
+    lags = sorted({1, 2, season, season + 1, *([168] if season == 24 else [])})
+    usable = tuple(lag for lag in lags if lag <= max(2, len(y) / 5))
+    has_season = calendar_features(y, trend=False, season=True)(y.index).shape[1] > 0
+    recipes = {}
+    for trend, seasonal, some in [
+        (0, 0, (1, 2)),
+        (1, 0, ()),
+        (1, 1, ()),
+        (0, 1, usable),
+        (1, 1, usable),
+    ]:
+        recipe = Recipe(bool(trend), bool(seasonal and has_season), some)
+        parts = ["trend"] * trend + ["season"] * recipe.season
+        recipes[" + ".join(parts + [f"lags {', '.join(map(str, some))}"] * bool(some))] = recipe
+    if y.min() > 0:
+        recipes[f"{list(recipes)[-1]}, on logs"] = Recipe(True, has_season, usable, log=True)
+    return recipes
+
+
+class SeriesResult:
+    """`method` is what to forecast with: "model" if it clearly won the test, or else a naive one."""
+
+    def __init__(self, y: pd.Series, horizon: int, step: str | None) -> None:
+        timeline = Timeline(y, 1, step)
+        self.y, self.calendar, season = y, timeline.calendar, timeline.calendar.season
+        self.gaps = timeline.length - len(y)
+        self.observed = pd.Series(timeline.values, timeline.dates, name=y.name).iloc[:-1]
+        self.test_size = min(timeline.length // 5, 5_000)
+        usual = {7: 28, 5: 20, 52: 13, 4: 8}.get(season, min(max(season, 6), 96))
+        self.horizon = horizon or max(1, min(usual, self.test_size // 2))
+        if self.horizon > self.test_size:
+            raise ValueError(
+                f"A horizon of {horizon:,} is too long to test on this series; the most is {self.test_size:,}."
+            )
+        # Origins must not all fall on the same weekday or hour.
+        every = next(
+            n for n in count(2 * self.test_size // _ORIGINS + 1) if gcd(n, 7 * season) == 1
+        )
+        common = {"model": LinearRegression(), "horizon": self.horizon, "step": step}
+        replay = {
+            "test_size": 2 * self.test_size,
+            "every": every,
+            "refit_every": 2 * self.test_size // every // _REFITS + 1,
+        }
+        recipes, tried = _recipes(y, season), {}
+        for name, recipe in recipes.items():
+            with suppress(ValueError):  # too few complete rows for this one
+                table = backtest(**common, **replay, **recipe.arguments(y)).forecasts
+                table[["actual", *METHODS]] = recipe.restored(table[["actual", *METHODS]])
+                tried[name] = table
+        cut = timeline.dates[timeline.length - self.test_size - 1]
+        earlier = {name: Backtest(table[table["date"] <= cut]).mae for name, table in tried.items()}
+        self.validation = pd.Series(
+            {name: errors["model"] for name, errors in earlier.items()}, dtype=float
+        ).dropna()
+        if self.validation.empty:
+            raise ValueError(
+                f"Too few rows: {self.gaps:,} of {timeline.length:,} steps are missing. Try a longer step option."
+            )
+        self.name = str(self.validation.idxmin())
+        self.validation = pd.concat([self.validation, earlier[self.name][list(NAIVE)]])
+        self.recipe, self.replay = recipes[self.name], Backtest(tried[self.name])
+        self.test = Backtest(self.replay.forecasts[self.replay.forecasts["origin"] >= cut])
+        self.naive = str(self.test.mae[list(NAIVE)].idxmin())
+        self.beats_naive = self._clearly_wins(earlier[self.name])
+        self.method = "model" if self.beats_naive else self.naive
+
+        future, ahead = Timeline(y, self.horizon, step), np.arange(1, self.horizon + 1)
+        if self.beats_naive:
+            values = self.recipe.restored(forecast(**common, **self.recipe.arguments(y)).to_numpy())
+        else:
+            values = seasonal_naive(
+                future, future.length - 1, ahead, season if self.naive != "naive" else 1
+            )
+        margins = self.replay.margins(LEVEL, self.method).reindex(ahead).to_numpy()
+        limits = {"forecast": values, "low": values - margins, "high": values + margins}
+        self.outlook = pd.DataFrame(limits, future.dates[future.length :].rename("date"))
+        if y.min() >= 0:
+            self.outlook = self.outlook.clip(lower=0)
+        held = self.replay.coverage(LEVEL, self.method).dropna()
+        self.coverage = (
+            float(np.average(held["coverage"], weights=held["n"])) if len(held) else None
+        )
+
+    def _clearly_wins(self, earlier: pd.Series) -> bool:
+        """It must win in both periods, and by a wide margin or steadily through the test."""
+        ratios = [
+            errors["model"] / max(errors[list(NAIVE)].min(), 1e-300)
+            for errors in (earlier, self.test.mae)
+        ]
+        if not max(ratios) < 0.98:
+            return False
+        table = self.test.forecasts
+        saved = (table[self.naive] - table["actual"]).abs() - (
+            table["model"] - table["actual"]
+        ).abs()
+        # Neighbouring forecasts share their luck, so judge stretches of them.
+        stretches = int(np.clip(self.test_size // self.horizon, 3, 10))
+        by_stretch = saved.groupby(np.arange(len(saved)) * stretches // len(saved)).mean()
+        return bool(max(ratios) < 0.75 or by_stretch.mean() > 2 * by_stretch.sem())
