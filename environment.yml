@@ -23,7 +23,7 @@ dependencies:
   - pyarrow>=17
   - python-calamine>=0.3
   - requests>=2.31
-  - scikit-learn>=1.7
+  - scikit-learn>=1.9
   - scipy>=1.14
   - seaborn-base>=0.13
   - statsmodels>=0.14
@@ -33,5 +33,6 @@ dependencies:
   - hypothesis>=6.100
   - nbval>=0.11
   - openpyxl>=3.1
+  - psutil>=6
   - pytest>=8
   - pytest-xdist>=3.6

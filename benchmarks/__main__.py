@@ -18,18 +18,41 @@ PAIRS = (20_000, 30)
 
 # job: [(shape, kind, how many times faster than the peer it should be)]
 PLAN: dict[Any, list[tuple[tuple[int, int], str, float | None]]] = {
-    jobs.vif: [(MEDIUM, "plain", 400), (MEDIUM, "factors", None), (MEDIUM, "gaps", None), (WIDE, "plain", None)],
+    jobs.vif: [
+        (MEDIUM, "plain", 400),
+        (MEDIUM, "factors", None),
+        (MEDIUM, "gaps", None),
+        (WIDE, "plain", None),
+    ],
     jobs.vif_pruning: [(MEDIUM, "plain", None)],
-    jobs.correlation_pruning: [(MEDIUM, "plain", 10), (MEDIUM, "gaps", None), (WIDE, "plain", None), (LARGE, "plain", None)],
-    jobs.correlation_ranking: [(MEDIUM, "plain", None), (MEDIUM, "gaps", None), (WIDE, "plain", None), (LARGE, "plain", None)],
+    jobs.correlation_pruning: [
+        (MEDIUM, "plain", 10),
+        (MEDIUM, "gaps", None),
+        (WIDE, "plain", None),
+        (LARGE, "plain", None),
+    ],
+    jobs.correlation_ranking: [
+        (MEDIUM, "plain", None),
+        (MEDIUM, "gaps", None),
+        (WIDE, "plain", None),
+        (LARGE, "plain", None),
+    ],
     jobs.correlated_pairs: [(MEDIUM, "plain", None), (WIDE, "plain", None)],
     jobs.forward_selection: [(MEDIUM, "plain", 300), (MEDIUM, "gaps", None)],
-    jobs.forward_selection_abess: [(MEDIUM, "plain", 10), (WIDE, "plain", None), (LARGE, "plain", None)],
-    jobs.interactions: [(PAIRS, "plain", 150), ((20_000, 10), "factors", None), ((20_000, 10), "gaps", None)],
+    jobs.forward_selection_abess: [
+        (MEDIUM, "plain", 10),
+        (WIDE, "plain", None),
+        (LARGE, "plain", None),
+    ],
+    jobs.interactions: [
+        (PAIRS, "plain", 150),
+        ((20_000, 10), "factors", None),
+        ((20_000, 10), "gaps", None),
+    ],
     jobs.powers: [(PAIRS, "plain", None)],
     jobs.ablation: [(MEDIUM, "plain", None)],
     jobs.check_model: [(MEDIUM, "plain", None)],
-}  # fmt: skip
+}
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from .arguments import listed
 from .design import Design
-from .least_squares import Fit, root_of, squares
+from .least_squares import Fit, root_of, squares, triangle
 
 
 class Inflation:
@@ -63,7 +63,7 @@ class Inflation:
 
 def _log_volume(matrix: np.ndarray) -> float:
     """log det(MᵀM), without squaring the condition number."""
-    return float(2 * np.log(np.abs(np.linalg.qr(matrix, mode="r").diagonal())).sum())
+    return float(2 * np.log(np.abs(triangle(matrix).diagonal())).sum())
 
 
 def vif(X: pd.DataFrame) -> pd.DataFrame:

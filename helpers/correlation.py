@@ -30,7 +30,7 @@ class Correlations:
 def correlations(design: Design, *, last_only: bool = False) -> Correlations:
     """Every term against every term, or against the last one only, in one pass over the rows."""
     design.require_narrow()
-    terms = np.arange(len(design.terms))
+    terms = list(range(len(design.terms)))
     others = terms[-1:] if last_only else terms
     gappy = [term for term in terms if design.terms[term].missing is not None]
     mask_of = np.zeros(len(terms), dtype=int)  # mask 0 is "every row"
@@ -52,7 +52,7 @@ def correlations(design: Design, *, last_only: bool = False) -> Correlations:
 
         factors = [term for term in terms if design.terms[term].is_factor and not notes[term]]
         for factor in factors:
-            levels = list(design.spans[factor])
+            levels = np.array(design.spans[factor])
             level_n = _with_baseline(sums[np.ix_(levels, mask_of[others])], n[factor])
             level_sums = cross[levels] if last_only else cross[np.ix_(levels, first)]
             level_sums = _with_baseline(level_sums, total_t[factor])
@@ -63,7 +63,7 @@ def correlations(design: Design, *, last_only: bool = False) -> Correlations:
                 continue
             for other in factors:
                 margin = sums[design.spans[other], mask_of[factor]]
-                table = _with_baseline(cross[np.ix_(levels, design.spans[other])], margin)
+                table = _with_baseline(cross[np.ix_(levels, np.array(design.spans[other]))], margin)
                 r[factor, other] = _cramers_v(_with_baseline(table.T, level_n[:, other]))
             r[:, factor] = r[factor]
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -34,13 +33,13 @@ class Folds:
     @classmethod
     def of(cls, design: Design, cv: Any, groups: Any = None) -> "Folds":
         dated = isinstance(design.all_labels, pd.DatetimeIndex | pd.PeriodIndex)
-        if isinstance(cv, Integral | str | float) or cv is None:
+        if not hasattr(cv, "get_n_splits") and not pd.api.types.is_list_like(cv):
             require_count("cv", cv, 2)
-            design.require_rows(int(cv), f"{cv}-fold cross-validation")
+            design.require_rows(cv, f"{cv}-fold cross-validation")
             if groups is None and not dated:
-                _require_few(int(cv), design.n)
+                _require_few(cv, design.n)
                 numbers = _shuffled_fold_numbers(design.n, cv)[label_ranks(design)]
-                held_out = [numbers == number for number in range(int(cv))]
+                held_out = [numbers == number for number in range(cv)]
                 return cls(
                     [((~out).nonzero()[0], out.nonzero()[0]) for out in held_out], None, True
                 )

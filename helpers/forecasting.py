@@ -1,4 +1,4 @@
-"""Forecasts from an origin, using nothing later than it. `backtest` repeats this at many origins."""
+"""Forecasts from an origin, using nothing later than it."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -78,8 +78,9 @@ class Forecaster:
         plain = is_plain_least_squares(self.model)
         if len(rows) < (len(self.names) + 2 if plain else 3):
             raise ValueError(
-                f"Too few rows: only {len(rows)} complete ones up to {self.timeline.dates[origin]}, "
-                f"for {len(self.names)} features. Use shorter lags, fewer features or a later start."
+                f"Too few rows: only {len(rows)} complete ones up to {self.timeline.dates[origin]},"
+                f" for {len(self.names)} features. Use shorter lags, fewer features or a later"
+                " start."
             )
         if plain:
             # The root takes in the new rows only, so all origins together cost one pass.

@@ -23,6 +23,11 @@ def squares(matrix: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->j", matrix, matrix)
 
 
+def triangle(matrix: np.ndarray) -> np.ndarray:
+    """The R of a QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def _compress(blocks: Callable[[], Iterable[np.ndarray]]) -> np.ndarray:
     """The root of the rows that `blocks()` yields, each block as (columns, rows)."""
     cross = np.asarray(sum(block @ block.T for block in blocks()))
@@ -40,7 +45,7 @@ def _compress(blocks: Callable[[], Iterable[np.ndarray]]) -> np.ndarray:
         pass
     root = np.empty((0, len(cross)))
     for block in blocks():
-        root = np.linalg.qr(np.hstack([root.T, block]).T, mode="r")
+        root = triangle(np.hstack([root.T, block]).T)
     return root
 
 
@@ -59,7 +64,7 @@ def stack(*matrices: np.ndarray) -> np.ndarray:
     rows = np.concatenate(matrices)
     if len(rows) <= rows.shape[1]:
         return rows
-    return np.linalg.qr(rows, mode="r") if rows.size <= _SMALL else _compress(lambda: [rows.T])
+    return triangle(rows) if rows.size <= _SMALL else _compress(lambda: [rows.T])
 
 
 def root_of(design: Design, rows: np.ndarray | None = None) -> np.ndarray:
@@ -89,8 +94,8 @@ class Fit:
         matrix = root[:, wanted]
         if len(wanted) > len(root):
             return cls(root, [], [], np.empty((0, len(root)))).adding(wanted)
-        triangle = not np.tril(matrix, -1).any()
-        basis, upper = (None, matrix[: len(wanted)]) if triangle else np.linalg.qr(matrix)
+        is_upper = not np.tril(matrix, -1).any()
+        basis, upper = (None, matrix[: len(wanted)]) if is_upper else np.linalg.qr(matrix)
         weak = np.abs(upper.diagonal()) <= TOLERANCE * np.sqrt(squares(matrix))
         sound = int(weak.argmax()) if weak.any() else len(wanted)
         inverse = _inverse_upper(upper[:sound, :sound])

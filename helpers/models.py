@@ -34,7 +34,9 @@ def _as_table(X: Any) -> pd.DataFrame:
 
 
 def _factors(X: pd.DataFrame) -> list[bool]:
-    return [is_factor(column) for _, column in X.items()]
+    return [
+        dtype.kind in "OU" and is_factor(X.iloc[:, place]) for place, dtype in enumerate(X.dtypes)
+    ]
 
 
 def _numbers(X: pd.DataFrame) -> list[bool]:
@@ -47,7 +49,7 @@ def is_plain_least_squares(model: Any) -> bool:
 
 
 class TrendPlusResiduals(RegressorMixin, BaseEstimator):
-    """A straight line on the `trend` columns, and `residual_model` on the others for what is left."""
+    """A line on the `trend` columns, and `residual_model` on the others for what is left."""
 
     def __init__(self, residual_model: Any, trend: Any = "time") -> None:
         self.residual_model = residual_model

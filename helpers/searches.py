@@ -14,7 +14,7 @@ from .candidates import Batch, score
 from .correlation import strongest_first
 from .design import Design
 from .folds import Folds
-from .least_squares import Fit, stack
+from .least_squares import Fit, stack, triangle
 
 MAX_CANDIDATE_COLUMNS = 20_000
 MAX_PAIR_COLUMNS = 1_000
@@ -50,9 +50,9 @@ def search_interactions(
     batches, pairs = [], []
     for width, alike in by_width.items():
         if width > MAX_PAIR_COLUMNS:
-            first, second = (design.names[term] for term in alike[0])
+            one, other = (design.names[term] for term in alike[0])
             raise ValueError(
-                f"The pair {first!r} × {second!r} makes {width:,} columns; "
+                f"The pair {one!r} × {other!r} makes {width:,} columns; "
                 f"the limit is {MAX_PAIR_COLUMNS:,}. {_NARROW}"
             )
         size = max(1, _BATCH_COLUMNS // max(width, 1))
@@ -104,7 +104,8 @@ def search_powers(
         if len(polynomials):
             by_degree[len(polynomials) + 1].append((term, scale, polynomials))
 
-    batches, candidates = [], []
+    batches = []
+    candidates: list[tuple[int, int]] = []
     for degree, alike in by_degree.items():
         size = _BATCH_COLUMNS // degree
         for start in range(0, len(alike), size):
@@ -113,7 +114,7 @@ def search_powers(
             build = partial(_polynomials, rows, np.array(scales), np.array(polynomials))
             batches.append(Batch(len(some), degree - 1, build, nested=True))
             candidates += product(some, range(2, degree + 1))
-    labels = {
+    labels: dict[str, list[Any]] = {
         "feature": [design.names[term] for term, _ in candidates],
         "power": [power for _, power in candidates],
     }
@@ -144,7 +145,7 @@ def _orthogonal_polynomials(design: Design, term: int, degree: int) -> tuple[flo
         return 1.0, np.empty((0, 0))
     root = stack(_powers(values[None] / scale, degree)[0].T)
     size = min([*Fit.of(root, range(degree + 1)).aliased, degree + 1])
-    return scale, np.linalg.inv(np.linalg.qr(root[:, :size], mode="r")).T[2:]
+    return scale, np.linalg.inv(triangle(root[:, :size])).T[2:]
 
 
 def _prepare(X: Any, y: Any, columns: Any, n_noise: int) -> tuple[Design, list[int]]:

@@ -22,7 +22,7 @@ class Selector(SelectorMixin, BaseEstimator):
             named = named.rename(columns=str)  # scikit-learn refuses a header 2020 among text ones
         if reset:  # what validate_data would record, which takes it longer than a small fit
             self._columns, self.n_features_in_ = X.columns, X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
             if named.columns.inferred_type == "string":
                 self.feature_names_in_ = named.columns.to_numpy(dtype=object)
             return X

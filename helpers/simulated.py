@@ -5,10 +5,9 @@ import pandas as pd
 
 # station: (mean, seasonal swing, share of the coastal weather, own noise, slow drift), in °C
 _STATIONS = {
-    "TG553": (3.0, 2.8, 0.4, 2.2, 2.2),
+    "TG553": (3.0, 2.4, 0.1, 2.2, 2.2),
     "TG585": (8.6, 0.9, 0.2, 2.0, 0.5),
     "TG588": (19.6, 3.2, 1.0, 0.5, 0.5),
-    "TG595": (20.6, 3.3, 0.9, 1.9, 0.7),
     "TG596": (19.7, 3.8, 1.2, 0.6, 1.3),
     "TG597": (20.5, 3.3, 1.0, 0.9, 0.3),
 }
@@ -32,16 +31,23 @@ def station_texts() -> dict[str, str]:
     outage = wander(20)
     outage[[0, -1]] = -np.inf
     is_complete = outage.argsort().argsort() < _COMPLETE_DAYS
-    absent = np.where(is_complete, -1, days // 30 % len(_STATIONS))
+    absent = np.where(is_complete, -1, days // 30 % 6)
     suspect_days = random.choice(days[is_complete], _SUSPECT_DAYS, replace=False)
 
+    celsius = {
+        station: random.normal(
+            mean + swing * season + coastal * weather + drift * wander(120), noise
+        )
+        for station, (mean, swing, coastal, noise, drift) in _STATIONS.items()
+    }
+    celsius["TG595"] = random.normal(celsius["TG597"], 1.0)  # these two stand in the same town
+
     texts = {}
-    for number, (station, (mean, swing, coastal, noise, drift)) in enumerate(_STATIONS.items()):
-        celsius = mean + swing * season + coastal * weather + drift * wander(120)
-        tenths = np.round(10 * random.normal(celsius, noise)).astype(int)
+    for number, station in enumerate(sorted(celsius)):
+        tenths = np.round(10 * celsius[station]).astype(int)
         if station in {"TG595", "TG597"}:
             tenths[suspect_days[0]] = 0
-        quality = np.isin(days, suspect_days[number :: len(_STATIONS)]).astype(int)
+        quality = np.isin(days, suspect_days[number::6]).astype(int)
         tenths[absent == number], quality[absent == number] = -9999, 9
         lines = [f"SIMULATED STAND-IN FOR STATION {station}. THESE ARE NOT MEASUREMENTS."]
         lines += [""] * 18 + [" SOUID,    DATE,   TG, Q_TG"]

@@ -105,7 +105,7 @@ class Calendar:
         return cls("day")
 
     def _count(self, times: Any) -> np.ndarray:
-        """Whole units since 1970. Hours are real elapsed time; longer units follow the local date."""
+        """Whole units since 1970. Hours are elapsed time; longer units follow the local date."""
         if self.unit == "number":
             return times.to_numpy(dtype=np.int64)
         if self.unit == "clock":
@@ -156,6 +156,15 @@ class Calendar:
             if unit == self.unit and self.size % size == 0:
                 return name if self.size == size else f"{self.size // size} {name}s"
         return "step" if self.unit == "number" else f"{self.size / 1e6:g} seconds"
+
+    def span(self, steps: int) -> str:
+        """A number of steps in words: "28 days", "4 steps of 15 minutes"."""
+        plural = "s" * (steps != 1)
+        return (
+            f"{steps:,} step{plural} of {self.name}"
+            if self.name[0].isdigit()
+            else f"{steps:,} {self.name}{plural}"
+        )
 
     @property
     def season(self) -> int:

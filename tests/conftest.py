@@ -25,3 +25,12 @@ def carseats():
 def ships():
     table = helpers.load_dataset("cruise_ships")
     return table.select_dtypes("number").drop(columns="crew"), table["crew"]
+
+
+@pytest.fixture
+def without_remote_data(monkeypatch, tmp_path):
+    """A machine with no data folder and an empty cache, for kernels that a test starts."""
+    monkeypatch.delenv("LESSONS_DATA", raising=False)
+    monkeypatch.setenv("MPLCONFIGDIR", matplotlib.get_cachedir())  # keep its font list
+    for variable in ("XDG_CACHE_HOME", "HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(tmp_path))

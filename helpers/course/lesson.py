@@ -74,6 +74,10 @@ class Lesson:
         """Display `draw(start)` under a slider that redraws it."""
         show_with_slider(lambda value: self._stamped(draw(value)), label, options, start, alt)
 
+    def published(self, key: str) -> Any:
+        """One of the article's figures, by its key in published.toml."""
+        return published.figures(self.number)[key]["published"]
+
     def compare(self, ours: Mapping[str, Any]) -> None:
         """Display the article's figures beside ours, with a verdict each."""
         table = published.compare(self.number, ours, self.simulated, self.changed)

@@ -41,7 +41,7 @@ def defaults(notebook: NotebookNode) -> dict[str, Any]:
 
 
 def typed(texts: Mapping[str, str], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """The texts that have a default, in its type, so that a column named 007 or false stays text."""
+    """The texts that have a default, in its type, so that a name such as 007 stays text."""
     values = {}
     for name in filter(defaults.__contains__, texts):
         try:
@@ -106,7 +106,7 @@ def execute(
                 progress_bar={"desc": progress, "leave": False, "disable": None}
                 if progress
                 else False,
-                extra_arguments=["--HistoryManager.hist_file=:memory:", "--log-level=ERROR"],
+                extra_arguments=["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL"],
             )
         except papermill.PapermillExecutionError:
             pass

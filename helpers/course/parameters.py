@@ -24,8 +24,13 @@ PARAMETERS: dict[int, dict[str, tuple[float, float, float]]] = {
         "threshold": (0.9, 0, 1),
     },
     6: {"seed": (0, 0, 2**32 - 1), "n_resamples": (100, 10, 10_000), "level": (0.9, 0.5, 0.99)},
-    7: {"seed": (0, 0, 2**32 - 1), "test_days": (90, 35, 180), "horizon": (28, 7, 35), "level": (0.9, 0.5, 0.95)},
-}  # fmt: skip
+    7: {
+        "seed": (0, 0, 2**32 - 1),
+        "test_days": (90, 35, 180),
+        "horizon": (28, 7, 35),
+        "level": (0.9, 0.5, 0.95),
+    },
+}
 
 
 def changed_parameters(lesson: int, values: Mapping[str, Any]) -> dict[str, Any]:

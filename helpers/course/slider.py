@@ -1,7 +1,9 @@
 """A figure that a slider redraws. Without a kernel, the first frame stands as a static picture."""
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from functools import cache
+from html import escape
 from typing import Any
 
 import ipywidgets
@@ -16,8 +18,16 @@ def show_with_slider(
     draw: Callable[[Any], Figure], label: str, options: Sequence[Any], start: Any, alt: str
 ) -> None:
     first = draw(start)
-    picture = ipywidgets.Image(value=png(first), format="png", tooltip=alt)
-    frame = cache(lambda value: png(draw(value)))
+    first_image = png(first)
+
+    @cache
+    def frame(value: Any) -> str:
+        figure = first if value == start else draw(value)
+        image = b64encode(first_image if value == start else png(figure)).decode()
+        text = escape(f"{figure.get_suptitle()}. {alt if value == start else ''}")
+        return f'<img alt="{text}" style="max-width:100%" src="data:image/png;base64,{image}">'
+
+    picture = ipywidgets.HTML(frame(start))
     slider = ipywidgets.SelectionSlider(
         options=sorted({*options, start}),
         value=start,
@@ -27,6 +37,4 @@ def show_with_slider(
     )
     slider.observe(lambda change: setattr(picture, "value", frame(change.new)), "value")
     view = ipywidgets.VBox([slider, picture], layout={"align_items": "flex-start"})
-    show_png(
-        bytes(picture.value), first.get_suptitle(), alt, {WIDGET: view._repr_mimebundle_()[WIDGET]}
-    )
+    show_png(first_image, first.get_suptitle(), alt, {WIDGET: view._repr_mimebundle_()[WIDGET]})

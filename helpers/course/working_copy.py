@@ -17,6 +17,8 @@ def prepared(path: Path, solved: bool) -> NotebookNode:
             cell.source = cell.source.replace("](../docs/glossary.md", "](glossary.md")
             continue
         cell.outputs, cell.execution_count = [], None
+        if "reveal" in cell.metadata.get("tags", []) and not solved:
+            cell.metadata["jupyter"] = {"source_hidden": True}  # its figure title gives the answer
         if solved and "exercise" in cell.metadata.get("tags", []):
             from . import exercises
 
@@ -35,7 +37,8 @@ def start(folder: Path | None, launch: bool, solved: bool) -> int:
     print(f"The course is in {folder}. Begin with {notebooks.paths()[0].name}.")
     if kept:
         print(
-            f"{len(kept)} notebooks were already there and are untouched. For fresh ones, name a new folder."
+            f"{len(kept)} notebooks were already there and are untouched. For fresh ones, name a"
+            " new folder."
         )
     if launch:
         _launch(folder.resolve())

@@ -103,7 +103,10 @@ def lines(
     for name, (low, high) in (band or {}).items():
         axes.fill_between(_positions(low.index), low, high, color=BLUE, alpha=0.2, lw=0, label=name)
     for (name, column), dashes in zip(table.items(), cycle(["-", "--", "-.", ":"]), strict=False):
-        look = {"marker": "o" if len(table) <= 15 else "", "lw": 1.3 if len(table) > 200 else 1.8}
+        look: dict[str, Any] = {
+            "marker": "o" if len(table) <= 15 else "",
+            "lw": 1.3 if len(table) > 200 else 1.8,
+        }
         axes.plot(_positions(table.index), column, ls=dashes, ms=4, label=shortened(name), **look)
     if log_x:
         axes.set_xscale("log")

@@ -1,6 +1,7 @@
 """Put figures, tables and sentences into a notebook, with the user's text kept as text."""
 
 from base64 import b64encode
+from functools import partial
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -45,19 +46,16 @@ def show_table(
     if table.empty:
         return show_html("<p><em>None.</em></p>", "None.", metadata)
 
-    def cell(value: Any, tag: str = "td") -> str:
-        side = "left" if isinstance(value, str) else "right"
+    def cell(tag: str, side: str, value: Any) -> str:
         return f'<{tag} style="text-align:{side}">{escape(_as_text(value, digits))}</{tag}>'
 
     flat = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
     if (flat.select_dtypes(float).abs().stack().dropna() >= 1_000).all():
         digits = 0
     rows = flat.astype(object).to_numpy().tolist()
-    head = "".join(
-        f'<th style="text-align:{"right" if dtype.kind in "fiu" else "left"}">{escape(str(name))}</th>'
-        for name, dtype in flat.dtypes.items()
-    )
-    body = "\n".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+    sides = ["right" if dtype.kind in "fiu" else "left" for dtype in flat.dtypes]
+    head = "".join(map(partial(cell, "th"), sides, flat.columns))
+    body = "\n".join(f"<tr>{''.join(map(partial(cell, 'td'), sides, row))}</tr>" for row in rows)
     text = "\n".join(" | ".join(_as_text(v, digits) for v in row) for row in [flat.columns, *rows])
     html = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"
     show_html(html, text, metadata)

@@ -1,4 +1,4 @@
-"""One look for every figure, with Okabe and Ito's colours, which colour-blind readers can tell apart."""
+"""One look for every figure, in Okabe and Ito's colours, which suit colour-blind readers."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,13 +8,14 @@ from typing import Any, ParamSpec, TypeVar
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#999999"
 COLOURS = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 WIDTH = 8.0
 
 _SETTINGS: Any = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.axisbelow": True,
     "axes.facecolor": "white",
     "axes.formatter.limits": (-5, 8),
@@ -34,7 +35,8 @@ _SETTINGS: Any = {
     "text.parse_math": False,  # a column named $x^2$ stays text
 }
 
-Arguments, Result = ParamSpec("Arguments"), TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 def styled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arguments import listed, require_names
 from . import dates, numbers
+from .patterns import matching
 
 _SAMPLE = 1_000
 _EXACT_DIGITS = 15
@@ -31,8 +32,10 @@ def _kind(cells: pd.Series) -> str:
     if cells.empty:
         return "number"
     sample = cells.iloc[:: len(cells) // _SAMPLE + 1]
+    if matching(sample, r"-?\d*\.\d+|-?[1-9]\d{0,6}|0").all():  # by far the commonest case
+        return "number"
     named_as_date = _NAMED_AS_DATE.search(str(cells.name))
-    if sample.str.fullmatch(dates.COMPACT).all() and (named_as_date or sample.nunique() >= 20):
+    if matching(sample, dates.COMPACT).all() and (named_as_date or sample.nunique() >= 20):
         return "date"
     if (
         sample.str.lower().isin(["true", "false"]).all()
@@ -40,16 +43,16 @@ def _kind(cells: pd.Series) -> str:
     ):
         return "flag"
     for kind, pattern in [("number", numbers.NUMBER), ("date", dates.DATE)]:
-        fits = sample.str.fullmatch(pattern)
+        fits = matching(sample, pattern)
         strays = int((~fits).sum())
-        # A few words among many different numbers are faults; among 1, 2, 3 and "4+" they are labels.
+        # A few words among many numbers are faults; among 1, 2, 3 and "4+" they are labels.
         if (
             not strays
             or (strays == 1 and len(sample) > 2)
             or (strays <= len(sample) / 5 and sample[fits].nunique() > 10)
         ):
             is_code = (
-                kind == "number" and cells.str.fullmatch(rf"0\d+|\d{{{_EXACT_DIGITS + 1},}}").any()
+                kind == "number" and matching(cells, rf"0\d+|\d{{{_EXACT_DIGITS + 1},}}").any()
             )
             return "label" if is_code and cells.str.isdigit().all() else kind
     return "label"
@@ -59,22 +62,26 @@ def _refuse_strays(cells: pd.Series, fits: pd.Series, kind: str) -> None:
     if not fits.all():
         row = (~fits).idxmax()
         raise ValueError(
-            f"Column {cells.name!r} holds {kind}, but row {row} has {cells[row][:40]!r}. Correct it, "
-            "declare it with the missing option, or read the column as labels with the text option."
+            f"Column {cells.name!r} holds {kind}, but row {row} has {cells[row][:40]!r}. Correct"
+            " it, declare it with the missing option, or read the column as labels with the text"
+            " option."
         )
 
 
 def _decimal_marks(cells: pd.Series) -> list[str]:
     """The marks that fit every cell. Whole numbers fit both."""
+    if (
+        matching(cells, r"-?\d+(\.\d+)?").all()
+        and not matching(cells, r"-?[1-9]\d{0,2}(\.\d{3})?|-?\d+").all()
+    ):
+        return ["."]
     marks = [
         mark
         for mark, pattern in numbers.PATTERNS.items()
-        if cells.iloc[:20].str.fullmatch(pattern).all() and cells.str.fullmatch(pattern).all()
+        if matching(cells.iloc[:20], pattern).all() and matching(cells, pattern).all()
     ]
     if not marks:
-        fits = max(
-            (cells.str.fullmatch(pattern) for pattern in numbers.PATTERNS.values()), key=np.sum
-        )
+        fits = max((matching(cells, pattern) for pattern in numbers.PATTERNS.values()), key=np.sum)
         _refuse_strays(cells, fits, "numbers")
     return marks
 
@@ -96,8 +103,8 @@ def _numbers(
         doubtful = {",": "$^", ";": "[.,]"}.get(separator or "", ",")
         if (unclear := cells[cells.str.contains(doubtful)]).size:
             raise ValueError(
-                f"In column {cells.name!r}, {unclear.iloc[0]!r} (row {unclear.index[0]}) could have "
-                "a decimal mark or a thousands mark. Give '.' or ',' as the decimal option."
+                f"In column {cells.name!r}, {unclear.iloc[0]!r} (row {unclear.index[0]}) could have"
+                " a decimal mark or a thousands mark. Give '.' or ',' as the decimal option."
             )
     if (marked := cells.str.contains(numbers.SYMBOLS)).any():
         symbols = cells.str.replace(numbers.SYMBOLS.replace("[", "[^"), "", regex=True)
@@ -113,7 +120,8 @@ def _dates(cells: pd.Series, order: str | None, orders: list[str], notes: list[s
     if (unclear := dates.order_matters(cells)).size:
         if not orders:
             raise ValueError(
-                f"Column {cells.name!r} mixes day-first and month-first dates. Rewrite them as 2024-01-31."
+                f"Column {cells.name!r} mixes day-first and month-first dates. Rewrite them as"
+                " 2024-01-31."
             )
         if order is None:
             raise ValueError(
@@ -123,7 +131,7 @@ def _dates(cells: pd.Series, order: str | None, orders: list[str], notes: list[s
         notes.append(f"The dates in {cells.name!r} were read {order}.")
     moments = dates.parsed(cells, order or "day-first")
     _refuse_strays(
-        cells, moments.notna() & cells.str.fullmatch(f"{dates.DATE}|{dates.COMPACT}"), "dates"
+        cells, moments.notna() & matching(cells, f"{dates.DATE}|{dates.COMPACT}"), "dates"
     )
     return moments
 
@@ -140,7 +148,8 @@ def _one_spelling(labels: pd.Series, notes: list[str]) -> pd.Series:
     if not (changes := {label: same for label, same in changes.items() if label != same}):
         return labels
     notes.append(
-        f"In {labels.name!r}, {listed(changes)} differed only in case from {listed(changes.values())}, and joined them."
+        f"In {labels.name!r}, {listed(changes)} differed only in case from"
+        f" {listed(changes.values())}, and joined them."
     )
     return labels.replace(changes)
 
@@ -198,9 +207,10 @@ def typed_table(
             column = column.mask(column.isin(declared)) if len(declared) else column
             if codes := [] if how.keep_codes else numbers.missing_codes(column):
                 code_notes.append(
-                    f"Column {name!r} has {listed(f'{code:.10g}' for code in codes)} in "
-                    f"{column.isin(codes).sum():,} rows, far outside its other values, so those were "
-                    "read as missing. Confirm that with the missing option, or give 'keep' as the codes option."
+                    f"Column {name!r} has {listed(f'{code:.10g}' for code in codes)} in"
+                    f" {column.isin(codes).sum():,} rows, far outside its other values, so those"
+                    " were read as missing. Confirm that with the missing option, or give 'keep'"
+                    " as the codes option."
                 )
                 column = column.mask(column.isin(codes))
             if name in marks and (column.abs() < 2**53).all() and (column == column.round()).all():

@@ -8,7 +8,8 @@ _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _YEAR_FIRST = rf"[12]\d{{3}}(?:[-/.]\d\d?[-/.]\d\d?{_TIME}|[-/]\d\d)"
 _YEAR_LAST = rf"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{{4}}|\d\d)({_TIME})"
 _NAMED = (
-    rf"(?:[A-Za-z]{{3,9}},? )?(?:{_DAY}[- /]?{_MONTH}[-,/ ]*|{_MONTH}[- ]{_DAY}[-, ]+)(?:\d{{4}}|\d\d){_TIME}"
+    rf"(?:[A-Za-z]{{3,9}},? )?(?:{_DAY}[- /]?{_MONTH}[-,/ ]*|{_MONTH}[- ]{_DAY}[-,"
+    rf" ]+)(?:\d{{4}}|\d\d){_TIME}"
     rf"|{_MONTH}[- /][12]\d{{3}}|[12]\d{{3}}[- ]{_MONTH}(?:[- ]\d\d?)?|\d\d?/[12]\d{{3}}"
 )
 _SHORT_MONTH = rf"{_MONTH}-\d\d"
@@ -57,7 +58,7 @@ def parsed(cells: pd.Series, order: str) -> pd.Series:
     zoned = text.str.contains(r":\d\d.*(?:Z|UTC|[-+]\d\d:?\d\d)$")
     moments = _timestamps(text)
     if zoned.any():
-        # Daily stamps mean local dates. Finer ones need UTC, so that a clock change repeats no hour.
+        # Daily stamps mean local dates. Finer ones need UTC, or a clock change repeats an hour.
         local = _timestamps(text.mask(zoned, text.str.replace(_OFFSET, "", regex=True)))
         one_offset = (local - moments).nunique() == 1
         moments = local if one_offset or local.dt.time.nunique() == 1 else moments

@@ -68,9 +68,10 @@ def read_grid(
         if separator != ",":
             notes.append(f"Cells are separated by {_SEPARATORS.get(separator, repr(separator))}.")
         grid = _text_grid(text, separator)
-    return pd.DataFrame(
-        {place: column.fillna("").str.strip() for place, column in grid.items()}
-    ), separator
+    return (
+        pd.DataFrame({place: column.fillna("").str.strip() for place, column in grid.items()}),
+        separator,
+    )
 
 
 def _decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
@@ -85,7 +86,8 @@ def _decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
         raise ValueError("The file is empty.")
     if decoded.original_encoding != "utf-8":
         notes.append(
-            f"The text was read as {decoded.original_encoding}; if letters look wrong, use the encoding option."
+            f"The text was read as {decoded.original_encoding}; if letters look wrong, use the"
+            " encoding option."
         )
     return text
 

@@ -8,6 +8,7 @@ import pandas as pd
 from ..arguments import as_frame, listed
 from .dates import DATE
 from .numbers import MISSING_MARKS, NUMBER
+from .patterns import matching
 
 _VALUE = f"{NUMBER}|{DATE}"
 _ROWS_SEARCHED = 200
@@ -23,7 +24,7 @@ class _Rows:
     def __init__(self, grid: pd.DataFrame) -> None:
         self.numbers, self.cells = grid.index.to_numpy(), grid.to_numpy(dtype=object)
         flat = pd.Series(self.cells.ravel(), dtype=str)
-        self.values = flat.str.fullmatch(_VALUE).to_numpy().reshape(grid.shape)
+        self.values = matching(flat, _VALUE).to_numpy().reshape(grid.shape)
         self.words = ~flat.isin(MISSING_MARKS).to_numpy().reshape(grid.shape) & ~self.values
         self.filled = (self.cells != "").sum(axis=1)
         body = slice(max(len(grid) // 2, min(1, len(grid) - 1)), None)
@@ -34,6 +35,9 @@ class _Rows:
         self.stray_words = self.words[:, self.typed].sum(axis=1)
         self.wordy = self.wide & (self.stray_words > self.values[:, self.typed].sum(axis=1))
 
+    def is_bracketed(self, row: int) -> bool:
+        return all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in self.cells[row, self.typed])
+
     def after_blank(self, row: int) -> bool:
         return row > 0 and self.numbers[row] > self.numbers[row - 1] + 1
 
@@ -43,53 +47,52 @@ def _header(rows: _Rows) -> int:
     if not rows.typed.any():
         return int(np.argmax(rows.filled >= rows.usual))
     is_data = rows.wide & (rows.stray_words == 0) & rows.values.any(axis=1)
-    first_data = int(is_data.argmax()) if is_data.any() else len(is_data)
+    first_data = int(is_data.argmax()) if is_data.any() else len(is_data) - 1
+    header = _worded_header(rows, first_data)
+    if _numbered(rows, first_data) and (
+        header is None
+        or (
+            header < first_data
+            and rows.after_blank(first_data)
+            and rows.filled[header] < rows.filled[first_data]
+        )
+    ):
+        return first_data
+    if header is None:
+        raise ValueError(
+            f"No row of column names was found: row {rows.numbers[first_data]} looks like data. "
+            "Add names, or give their row with the header_row option."
+        )
+    above = header - 1
+    if not header or rows.after_blank(header) or not rows.wordy[above] or rows.values[above].any():
+        return header
+    if rows.is_bracketed(header):  # units, under the names
+        return above
+    covers = ((rows.cells[above] != "") >= (rows.cells[header] != "")).all()
+    if covers and rows.filled[above] <= rows.usual and not _REMARK.search(rows.cells[above, 0]):
+        raise ValueError(
+            f"Rows {rows.numbers[above]} and {rows.numbers[header]} both look like column names. "
+            "Say which with the header_row option."
+        )
+    return header
+
+
+def _worded_header(rows: _Rows, first_data: int) -> int | None:
+    """The last row that has words over the numbers and that comes before the real data."""
     only_first_blank = (rows.cells[:, 1:] != "").all(axis=1)
     named = (rows.wide | only_first_blank) & (rows.stray_words > 0)
     header = None
     for row in np.flatnonzero(named[:_ROWS_SEARCHED]).tolist():
-        if header is None:
-            is_better = row < first_data or (
-                rows.wordy[row] and not _numbered(rows, first_data) and row - first_data < 20
-            )
-        elif row < first_data:
-            is_better = rows.wordy[row] or not rows.wordy[header]
+        if row < first_data:
+            is_better = header is None or rows.wordy[row] or not rows.wordy[header]
         else:  # a preamble of "name, number" lines looks like data, until the real header comes
-            is_new = (rows.cells[row] != rows.cells[header]).all(where=rows.cells[row] != "")
-            is_better = (
-                is_new and rows.wordy[row] and rows.after_blank(row) and 2 * row < len(named)
-            )
+            is_early = rows.wordy[row] and 2 * row < len(named)
+            if header is None:
+                is_better = is_early and not _numbered(rows, first_data)
+            else:
+                is_new = (rows.cells[row] != rows.cells[header]).all(where=rows.cells[row] != "")
+                is_better = is_early and is_new and rows.after_blank(row)
         header = row if is_better else header
-    if first_data < len(is_data) and _numbered(rows, first_data):
-        if (
-            header is None
-            or rows.after_blank(first_data)
-            and rows.filled[header] < rows.filled[first_data]
-        ):
-            return first_data
-    if header is None:
-        raise ValueError(
-            f"No row of column names was found: row {rows.numbers[min(first_data, len(is_data) - 1)]} "
-            "looks like data. Add names, or give their row with the header_row option."
-        )
-    above = header - 1
-    if (
-        header
-        and rows.wordy[above]
-        and not rows.after_blank(header)
-        and not rows.values[above].any()
-    ):
-        if all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in rows.cells[header, rows.typed]):
-            return above  # the lower row holds units
-        if (
-            ((rows.cells[above] != "") >= (rows.cells[header] != "")).all()
-            and rows.filled[above] <= rows.usual
-            and not _REMARK.search(rows.cells[above, 0])
-        ):
-            raise ValueError(
-                f"Rows {rows.numbers[above]} and {rows.numbers[header]} both look like column names. "
-                "Say which with the header_row option."
-            )
     return header
 
 
@@ -138,7 +141,13 @@ def table_within(grid: pd.DataFrame, header_row: int | None, notes: list[str]) -
         raise ValueError(f"header_row is {header_row}, but that row is empty or past the end.")
     if header_row > grid.index[0]:
         notes.append(f"The column names are in row {header_row}; the rows above were skipped.")
-    names, body = grid.loc[header_row], grid.loc[header_row + 1 :]
+    names = grid.loc[header_row]
+    body = _data_rows(grid.loc[header_row + 1 :], names, notes)
+    return _named(body, names, notes)
+
+
+def _data_rows(body: pd.DataFrame, names: pd.Series, notes: list[str]) -> pd.DataFrame:
+    """Without repeated headers, a row of units or a footer."""
     first_name = (names != "").idxmax()
     repeats = body[body[first_name] == names[first_name]]
     repeats = repeats.index[(repeats == names).all(axis=1)]
@@ -147,10 +156,11 @@ def table_within(grid: pd.DataFrame, header_row: int | None, notes: list[str]) -
         body = body.drop(repeats)
     if len(body) > 2:
         top = _Rows(body.iloc[:_ROWS_SEARCHED])
-        bracketed = all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in top.cells[0, top.typed])
-        no_values = top.wide[0] and top.typed.any() and not top.values[0].any()
+        no_values = top.typed.any() and not top.values[0].any()
         if no_values and (
-            top.stray_words[0] > 1 or (bracketed and top.stray_words[0]) or "-" in top.cells[0]
+            top.stray_words[0] > 1
+            or (top.is_bracketed(0) and top.stray_words[0])
+            or "-" in top.cells[0]
         ):
             notes.append(f"Row {body.index[0]} was taken for units, and skipped.")
             body = body.iloc[1:]
@@ -162,7 +172,10 @@ def table_within(grid: pd.DataFrame, header_row: int | None, notes: list[str]) -
         body = body.iloc[:-footer]
     if body.empty:
         raise ValueError("The file has column names but no rows of data.")
+    return body
 
+
+def _named(body: pd.DataFrame, names: pd.Series, notes: list[str]) -> pd.DataFrame:
     last_name = names.index[names != ""][-1]
     columns = {}
     for place, name in names.items():

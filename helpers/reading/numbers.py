@@ -9,6 +9,7 @@ MISSING_MARKS = [
         *[
             "",
             "?",
+            "*",
             "-",
             "--",
             "–",
@@ -32,12 +33,13 @@ SYMBOLS = "[$€£¥₹%]"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
-    grouped = rf"[1-9]\d{{0,2}}([{thousands}{_SPACES}]\d{{3}})+|[1-9]\d?({thousands}\d\d)+{thousands}\d{{3}}"
+    in_threes = rf"[1-9]\d{{0,2}}([{thousands}{_SPACES}]\d{{3}})+"
+    in_lakhs = rf"[1-9]\d?({thousands}\d\d)+{thousands}\d{{3}}"
     plain = rf"(\d+({decimal}\d*)?|{decimal}\d+)([eE][-+]?\d+)?"
-    digits = rf"({plain}|({grouped})({decimal}\d+)?|[iI]nf)"
+    digits = rf"({plain}|({in_threes}|{in_lakhs})({decimal}\d+)?|[iI]nf)"
     symbol = f"({SYMBOLS}[ \u00a0]?)?"
     amount = f"{symbol}[-−]?{digits}([ \u00a0]?{SYMBOLS})?"
-    return rf"([-+−]?{amount}|\({amount}\))".replace(r"\d", "[0-9]")
+    return rf"([-+−]?{amount}|\({amount}\))"
 
 
 PATTERNS = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}

@@ -76,7 +76,8 @@ def table_pipeline(report: "TableReport") -> str:
     lines += ["    )", "", "", "features = make_union(", "    encode(X.columns),"]
     for pair in report.recipe.products:
         lines.append(
-            f"    make_pipeline(encode({list(pair)!r}), PolynomialFeatures(2, interaction_only=True)),"
+            f"    make_pipeline(encode({list(pair)!r}), PolynomialFeatures(2,"
+            " interaction_only=True)),"
         )
     for name, power in report.recipe.powers.items():
         lines.append(f"    make_pipeline(encode([{name!r}]), PolynomialFeatures({power})),")
@@ -98,8 +99,14 @@ def series_pipeline(report: "SeriesReport") -> str:
         "",
         "model = make_pipeline(StandardScaler(), LinearRegression())",
         f"features = calendar_features(y, trend={recipe.trend}, season={recipe.season})",
-        f"how = dict(horizon={result.horizon}, lags={list(recipe.lags)}, features=features, step={report.options['step']!r})",
-        f"print(helpers.backtest(model, y, test_size={result.test_size}, refit_every=10, **how).mae)",
+        (
+            f"how = dict(horizon={result.horizon}, lags={list(recipe.lags)}, features=features,"
+            f" step={report.options['step']!r})"
+        ),
+        (
+            f"print(helpers.backtest(model, y, test_size={result.test_size}, refit_every=10,"
+            " **how).mae)"
+        ),
         "outlook = helpers.forecast(model, y, **how)",
     ]
     return _with_imports(own, lines)

@@ -30,12 +30,12 @@ def has_many_levels(column: pd.Series) -> bool:
 
 
 def model_columns(table: pd.DataFrame) -> pd.Series:
-    widths = [len(c.cat.categories) - 1 if is_factor(c) else 1 for _, c in table.items()]
+    widths = [len(kind.categories) - 1 if kind == "category" else 1 for kind in table.dtypes]
     return pd.Series(widths, table.columns, dtype=int)
 
 
 def prepared(X: pd.DataFrame, y: pd.Series, train: np.ndarray) -> pd.DataFrame:
-    """Gaps filled with the median, and each many-level factor replaced by its levels' mean target."""
+    """Gaps filled with the median, and a many-level factor replaced by its mean targets."""
     changed = {}
     for name, column in X.items():
         if has_many_levels(column):
@@ -119,7 +119,7 @@ class Recipe:
             for name in room.index[room <= min(SEARCH_COLUMNS, len(table) / 5)]
             if name not in plain_only
         ]
-        base = table[list(dict.fromkeys([*self.selected, *pool]))]
+        base = table.loc[:, table.columns.isin([*self.selected, *pool])]
         if not pool or widths[base.columns].sum() > len(table) / 2:
             return
         self.pair_search = search_interactions(base, y, columns=pool)

@@ -41,7 +41,7 @@ def _unusable(column: pd.Series, insisted: bool) -> str:
 
 
 def set_aside(X: pd.DataFrame, y: pd.Series, keep: list[str]) -> dict[str, str]:
-    """The reason for each column that should not be used. Those in `keep` get the benefit of doubt."""
+    """The reason for each column that should not be used. Those in `keep` are not doubted."""
     reasons = {name: why for name, column in X.items() if (why := _unusable(column, name in keep))}
     rows = slice(None, None, len(X) // _LEAK_SAMPLE + 1)
     suspects, y = X.iloc[rows].drop(columns=[*reasons, *keep]), y.iloc[rows]

@@ -48,13 +48,15 @@ class SeriesReport:
             try:
                 if len(y) < MIN_VALUES:
                     raise ValueError(
-                        f"Too few rows: {len(y)} dates have a value, and a forecast report needs {MIN_VALUES}."
+                        f"Too few rows: {len(y)} dates have a value, and a forecast report needs"
+                        f" {MIN_VALUES}."
                     )
                 self.results[name] = SeriesResult(y, horizon, step or None)
             except ValueError as error:
                 self.skipped[name] = str(error)
         if not self.results:
-            raise ValueError(next(iter(self.skipped.values())))
+            split = f" Each value of {self.found.group!r} is a series." * bool(self.found.group)
+            raise ValueError(next(iter(self.skipped.values())) + split)
         self.notes = [
             *source.notes,
             *self.found.notes,
@@ -66,7 +68,10 @@ class SeriesReport:
         results = self.results
         if len(results) > 1:
             winners = [name for name, result in results.items() if result.beats_naive]
-            headline = f"A model beats the naive forecasts for {len(winners)} of the {len(results)} series of {self.target}."
+            headline = (
+                f"A model beats the naive forecasts for {len(winners)} of the {len(results)} series"
+                f" of {self.target}."
+            )
             lines = [
                 headline
                 if winners
@@ -74,7 +79,8 @@ class SeriesReport:
             ]
             if 0 < len(winners) < len(results):
                 lines.append(
-                    f"Use a naive forecast for {joined(name for name in results if name not in winners)}."
+                    "Use a naive forecast for"
+                    f" {joined(name for name in results if name not in winners)}."
                 )
             if len(results) > PLOTTED:
                 lines.append(f"The tables cover every series, and the figures the first {PLOTTED}.")
@@ -86,25 +92,39 @@ class SeriesReport:
 
     def _findings_for(self, result: SeriesResult) -> list[str]:
         model, naive = (amount(result.test.mae[method]) for method in ("model", result.naive))
-        span = f"up to {result.horizon} steps of one {result.calendar.name} ahead"
+        span = f"up to {result.calendar.span(result.horizon)} ahead"
         if result.beats_naive:
             lines = [
-                f"A model beats the naive forecasts of {self.target}: {span}, it is off by {model} on "
-                f"average, against {naive} for copying {NAIVE[result.naive]}.",
-                f"The model ({result.name}) was chosen on earlier dates, and tested on the last {result.test_size:,} steps.",
+                (
+                    f"A model beats the naive forecasts of {self.target}: {span}, it is off by"
+                    f" {model} on average, against {naive} for copying {NAIVE[result.naive]}."
+                ),
+                (
+                    f"The model ({result.name}) was chosen on earlier dates, and tested on the last"
+                    f" {result.calendar.span(result.test_size)}."
+                ),
             ]
         else:
+            is_lower = result.test.mae["model"] < result.test.mae[result.naive]
+            doubt = ", but its lead is too unsteady to rule out luck" * bool(is_lower)
             lines = [
-                f"Nothing clearly beats the naive forecast of {self.target}: copy {NAIVE[result.naive]}.",
-                f"Over the last {result.test_size:,} steps, {span}, that is off by {naive} on average. The "
-                f"best model ({result.name}) is off by {model}, and did not win widely or steadily enough to trust.",
+                (
+                    f"Nothing clearly beats the naive forecast of {self.target}: copy"
+                    f" {NAIVE[result.naive]}."
+                ),
+                (
+                    f"Over the last {result.calendar.span(result.test_size)}, {span}, that is off"
+                    f" by {naive} on average. The best model ({result.name}) is off by"
+                    f" {model}{doubt}."
+                ),
             ]
         if result.coverage is None or result.outlook["low"].hasnans:
             lines.append("The series is too short to give tested intervals at every horizon.")
         else:
             warning = ", so treat them as too narrow" * (result.coverage < LEVEL - 0.05)
             lines.append(
-                f"In the backtest, {LEVEL:.0%} intervals held {result.coverage:.0%} of the time{warning}."
+                f"In the backtest, {LEVEL:.0%} intervals held {result.coverage:.0%} of the"
+                f" time{warning}."
             )
         return lines
 

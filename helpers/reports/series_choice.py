@@ -15,7 +15,7 @@ from ..forecasting import Timeline, forecast
 from .series_input import calendar_features
 
 LEVEL = 0.9
-MIN_VALUES = 24
+MIN_VALUES = 20
 NAIVE = {
     "naive": "the last value",
     "seasonal_naive": "the last value from the same point in the season",
@@ -59,7 +59,7 @@ def _recipes(y: pd.Series, season: int) -> dict[str, Recipe]:
 
 
 class SeriesResult:
-    """`method` is what to forecast with: "model" if it clearly won the test, or else a naive one."""
+    """`method` is what to forecast with: "model" if it clearly won, or else a naive one."""
 
     def __init__(self, y: pd.Series, horizon: int, step: str | None) -> None:
         timeline = Timeline(y, 1, step)
@@ -71,14 +71,15 @@ class SeriesResult:
         self.horizon = horizon or max(1, min(usual, self.test_size // 2))
         if self.horizon > self.test_size:
             raise ValueError(
-                f"A horizon of {horizon:,} is too long to test on this series; the most is {self.test_size:,}."
+                f"A horizon of {horizon:,} is too long to test on this series; the most is"
+                f" {self.test_size:,}."
             )
         # Origins must not all fall on the same weekday or hour.
         every = next(
             n for n in count(2 * self.test_size // _ORIGINS + 1) if gcd(n, 7 * season) == 1
         )
         common = {"model": LinearRegression(), "horizon": self.horizon, "step": step}
-        replay = {
+        replay: dict[str, Any] = {
             "test_size": 2 * self.test_size,
             "every": every,
             "refit_every": 2 * self.test_size // every // _REFITS + 1,
@@ -96,7 +97,8 @@ class SeriesResult:
         ).dropna()
         if self.validation.empty:
             raise ValueError(
-                f"Too few rows: {self.gaps:,} of {timeline.length:,} steps are missing. Try a longer step option."
+                f"Too few rows: {self.gaps:,} of {timeline.length:,} steps are missing. Try a"
+                " longer step option."
             )
         self.name = str(self.validation.idxmin())
         self.validation = pd.concat([self.validation, earlier[self.name][list(NAIVE)]])
@@ -124,18 +126,18 @@ class SeriesResult:
         )
 
     def _clearly_wins(self, earlier: pd.Series) -> bool:
-        """It must win in both periods, and by a wide margin or steadily through the test."""
-        ratios = [
-            errors["model"] / max(errors[list(NAIVE)].min(), 1e-300)
-            for errors in (earlier, self.test.mae)
+        """It must win in both periods, and by a wide margin or steadily through them."""
+        periods = [
+            (errors["model"], errors[list(NAIVE)].min()) for errors in (earlier, self.test.mae)
         ]
-        if not max(ratios) < 0.98:
+        if not all(model < 0.98 * naive for model, naive in periods):
             return False
-        table = self.test.forecasts
+        table = self.replay.forecasts
         saved = (table[self.naive] - table["actual"]).abs() - (
             table["model"] - table["actual"]
         ).abs()
         # Neighbouring forecasts share their luck, so judge stretches of them.
-        stretches = int(np.clip(self.test_size // self.horizon, 3, 10))
+        stretches = int(np.clip(2 * self.test_size // self.horizon, 4, 20))
         by_stretch = saved.groupby(np.arange(len(saved)) * stretches // len(saved)).mean()
-        return bool(max(ratios) < 0.75 or by_stretch.mean() > 2 * by_stretch.sem())
+        is_wide = all(model < 0.75 * naive for model, naive in periods)
+        return bool(is_wide or by_stretch.mean() > 2 * by_stretch.sem())

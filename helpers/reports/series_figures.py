@@ -45,7 +45,7 @@ def _rhythm(result: SeriesResult, name: str, units: str) -> Figure:
     cycle = {"clock": "hour", "month": "month", "week": "month"}.get(
         result.calendar.unit, "day_of_week"
     )
-    figure, (left, right) = plots.panels(title)
+    _, (left, right) = plots.panels(title)
     label = "weekday (0 is Monday)" if cycle == "day_of_week" else cycle
     plots.lines(
         rest.groupby(getattr(dates, cycle)).mean(),
@@ -74,7 +74,10 @@ def _forecast(result: SeriesResult, name: str, units: str) -> Figure:
         outlook["forecast"],
         observed=result.observed.iloc[-max(3 * result.horizon, 24) :],
         band={f"{LEVEL:.0%} interval": (outlook["low"], outlook["high"])},
-        title=f"{name}: the next {result.horizon} steps, by the {result.method.replace('_', '-')} forecast",
+        title=(
+            f"{name}: the next {result.calendar.span(result.horizon)}, by the"
+            f" {result.method.replace('_', '-')} forecast"
+        ),
         x="date",
         y=units,
     )

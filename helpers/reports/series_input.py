@@ -59,13 +59,14 @@ def read_series(
         data = data.astype({time: "int64"})
     if data[time].dtype.kind not in "Miu":
         raise ValueError(
-            f"The time column {time!r} must hold dates or whole numbers, not values such as {str(data[time].iloc[0])[:40]!r}."
+            f"The time column {time!r} must hold dates or whole numbers, not values such as"
+            f" {str(data[time].iloc[0])[:40]!r}."
         )
-    if group is None and repeats is None and data[time].duplicated().mean() > 0.05:
-        if group := _telling_column(data, time, target):
-            notes.append(
-                f"Dates repeat, and {group!r} tells the rows apart, so each of its values is a series."
-            )
+    unexplained = group is None and repeats is None and data[time].duplicated().mean() > 0.05
+    if unexplained and (group := _telling_column(data, time, target)):
+        notes.append(
+            f"Dates repeat, and {group!r} tells the rows apart, so each of its values is a series."
+        )
     parts = (
         {target: data}
         if group is None
@@ -82,8 +83,9 @@ def read_series(
         is_repeat = steps.duplicated()
         if repeats is None and is_repeat.mean() > 0.05:
             raise ValueError(
-                f"Dates repeat, such as {times[is_repeat][0]}. Name the column that tells the series "
-                "apart with the group option, or give 'sum' or 'mean' as the repeats option."
+                f"Dates repeat, such as {times[is_repeat][0]}. Name the column that tells the"
+                " series apart with the group option, or give 'sum' or 'mean' as the repeats"
+                " option."
             )
         values = rows[target].astype(float).groupby(steps.to_numpy()).agg(repeats or "mean")
         series[name], repeated[name] = values.set_axis(times[~is_repeat]), int(is_repeat.sum())

@@ -83,7 +83,8 @@ class Source:
         values = self.data[target].dropna()
         if len(values) and not pd.api.types.is_numeric_dtype(values):
             raise ValueError(
-                f"The target {target!r} must be numeric, but it holds values such as {str(values.iloc[0])[:40]!r}."
+                f"The target {target!r} must be numeric, but it holds values such as"
+                f" {str(values.iloc[0])[:40]!r}."
             )
         if len(values) > 1 and values.nunique() == 1:
             raise ValueError(f"The target {target!r} is constant, so there is nothing to predict.")

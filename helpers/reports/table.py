@@ -1,5 +1,6 @@
 """A report on a table: what was set aside, what the recipe chose, and how well that scores."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..design import is_factor
 from ..diagnostics import ModelCheck, check_model
 from . import pasted, wording
 from .recipe import Recipe, has_many_levels, prepared
-from .scoring import ALL, MEAN, OURS, PRUNERS, Scores, is_wide, make_folds
+from .scoring import ALL, MEAN, OURS, PRUNERS, SELECTED, Scores, is_wide, make_folds
 from .screening import is_coded_label, set_aside
 from .source import Source
 
@@ -30,7 +31,8 @@ class TableReport:
         self.row_numbers, data = data.index + 1, data.reset_index(drop=True)
         if len(data) < MIN_ROWS:
             raise ValueError(
-                f"Too few rows: {len(data)} have a value of {self.target!r}, and a report needs {MIN_ROWS}."
+                f"Too few rows: {len(data)} have a value of {self.target!r}, and a report needs"
+                f" {MIN_ROWS}."
             )
         if lost := len(source.data) - len(data):
             self.notes.append(f"{lost:,} rows have no {self.target!r}, and were left out.")
@@ -51,6 +53,9 @@ class TableReport:
         self.filled = prepared(self.X, self.y, np.arange(len(self.X)))
         self.encoded = [name for name in self.X if has_many_levels(self.X[name])]
         self.recipe = Recipe.chosen(self.filled, self.y, self.encoded)
+        self.terms_failed = bool(self.recipe.new_terms) and self.score.gain(OURS, SELECTED)[0] <= 0
+        if self.terms_failed:  # the reported score stays that of the whole procedure, the lower one
+            self.recipe = replace(self.recipe, products=[], powers={})
         self.predicts = bool(self.recipe.columns) and self.score.clearly_better(OURS, MEAN)
         self.kept = [name for name in self.X if name in self.recipe.columns and self.predicts]
         self.is_wide = is_wide(self.filled)
@@ -92,8 +97,8 @@ class TableReport:
         )
         if has_many_levels(labels):
             self.notes.append(
-                f"{column.name!r} has {len(labels.cat.categories):,} levels, so each stands for its "
-                "mean target among other training rows."
+                f"{column.name!r} has {len(labels.cat.categories):,} levels, so each stands for its"
+                " mean target among other training rows."
             )
         return labels
 

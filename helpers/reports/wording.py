@@ -30,9 +30,16 @@ def findings(report: "TableReport") -> list[str]:
     if report.predicts:
         misses = score.errors.abs().mean()
         lines = [
-            f"A model of {target} from {joined(n for n in report.ranking.index if n in report.kept)} has a held-out R² of "
-            f"{ours} ({report.scheme}), against {mean} for the mean alone and {everything} for {rival}.",
-            f"A prediction is off by {amount(misses[OURS])} on average, and the mean by {amount(misses[MEAN])}.",
+            (
+                f"A model of {target} from"
+                f" {joined(n for n in report.ranking.index if n in report.kept)} has a held-out R²"
+                f" of {ours} ({report.scheme}), against {mean} for the mean alone and {everything}"
+                f" for {rival}."
+            ),
+            (
+                f"A prediction is off by {amount(misses[OURS])} on average, and the mean by"
+                f" {amount(misses[MEAN])}."
+            ),
         ]
         if score.r2(OURS) < 0.1:
             lines.append(
@@ -44,23 +51,27 @@ def findings(report: "TableReport") -> list[str]:
         ]
     else:
         lines = [
-            f"Nothing here predicts {target} clearly better than its mean: the held-out R² is {ours} "
-            f"({report.scheme}), against {mean} for the mean alone and {everything} for {rival}."
+            f"Nothing here predicts {target} clearly better than its mean: the held-out R² is"
+            f" {ours} ({report.scheme}), against {mean} for the mean alone and {everything} for"
+            f" {rival}."
         ]
     if rival_predicts and (score.clearly_better(ALL, OURS) or not report.predicts):
         lines.append(
-            f"For prediction alone, use {rival} (R² {everything}): selection loses accuracy here."
+            f"For prediction alone, use {rival} (R² {everything}): the model above loses accuracy."
         )
     if report.predicts:
         lines += _on_new_terms(report) + _on_pruning(report)
-    if score.r2(OURS) > 0.999:
-        lines.append(
-            "A fit this close is rare. Check that the target was not calculated from these columns."
+    if report.kept and score.r2(OURS) > 0.999:
+        lines.insert(
+            1,
+            f"A fit this close is rare. If {target} is calculated from those columns, that is a"
+            " leak: leave them out with the ignore option.",
         )
     for scheme, other in list(report.scores.items())[1:]:
         flatters = scheme == "shuffled folds" and other.r2(OURS) > score.r2(OURS) + 0.02
         lines.append(
-            f"With {scheme} the R² is {other.r2(OURS):z.3f}{', which flatters the model' * flatters}."
+            f"With {scheme} the R² is"
+            f" {other.r2(OURS):z.3f}{', which flatters the model' * flatters}."
         )
     if leaks := [name for name, reason in report.set_aside.items() if "leak" in reason]:
         lines.append(
@@ -73,12 +84,19 @@ def findings(report: "TableReport") -> list[str]:
 
 
 def _on_new_terms(report: "TableReport") -> list[str]:
-    if not report.recipe.new_terms:
-        searched = len(report.recipe.pair_search) + len(report.recipe.power_search)
-        return ["No product or power of the columns passed the noise test."] if searched else []
-    gain = report.score.gain(OURS, SELECTED)[0]
-    effect = f"add {gain:.3f} to the held-out R²" if gain > 0 else "bring no gain on held-out rows"
-    return [f"The model includes {joined(report.recipe.new_terms)}. Such terms {effect}."]
+    if report.recipe.new_terms:
+        gain = report.score.gain(OURS, SELECTED)[0]
+        return [
+            f"The model includes {joined(report.recipe.new_terms)}. Such terms add {gain:.3f} to"
+            " the held-out R²."
+        ]
+    if report.terms_failed:
+        return [
+            "Some products or powers passed the noise test but did not help on held-out rows, so"
+            f" they are left out. Without such terms the R² is {report.score.r2(SELECTED):z.3f}."
+        ]
+    searched = len(report.recipe.pair_search) + len(report.recipe.power_search)
+    return ["No product or power of the columns was worth adding."] if searched else []
 
 
 def _on_pruning(report: "TableReport") -> list[str]:
@@ -86,8 +104,10 @@ def _on_pruning(report: "TableReport") -> list[str]:
         name: -report.score.gain(name, ALL)[0] for name in PRUNERS if name in report.score.errors
     }
     if costly := [f"{name} loses {cost:.3f}" for name, cost in costs.items() if cost > 0.005]:
+        is_clear = any(report.score.clearly_better(ALL, name) for name in costs)
         return [
-            f"Pruning costs accuracy here ({joined(costly)} of R²), so it is not recommended for prediction."
+            f"Pruning {'costs' if is_clear else 'may cost'} accuracy here ({joined(costly)} of R²),"
+            " so it is not recommended for prediction."
         ]
     if costs and len(report.pairs):
         return ["Some columns repeat each other. Pruning them costs next to no accuracy."]

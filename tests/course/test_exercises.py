@@ -27,7 +27,22 @@ CASES = [
     for name in exercises.of_lesson(number)
     for simulated in [False, True][: 1 + remote]
 ]
-NONSENSE = ["banana", "", -1e9, np.nan, np.inf, 10**400, [], ["x", 2], {"a": 1}, object(), print, [[1], [2, 3]], pd.DataFrame({"a": [1, 2]}), 3j]  # fmt: skip
+NONSENSE = [
+    "banana",
+    "",
+    -1e9,
+    np.nan,
+    np.inf,
+    10**400,
+    [],
+    ["x", 2],
+    {"a": 1},
+    object(),
+    print,
+    [[1], [2, 3]],
+    pd.DataFrame({"a": [1, 2]}),
+    3j,
+]
 
 
 @cache

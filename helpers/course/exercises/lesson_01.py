@@ -18,8 +18,8 @@ _REMAINING = ["TG553", "TG585", "TG595", "TG597"]
     hint="Azapa lies low, near the coast. Which stations breathe different air?",
     why="Both mountain stations are weak guides, and Putre is the weaker.",
     mistakes={
-        "A sensible guess: Caquena is the highest. But it shares more of Azapa's season than the "
-        "other mountain station does.": lambda _: "TG553",
+        "A sensible guess: Caquena is the highest. But it shares more of "
+        "Azapa's season than the other mountain station does.": lambda _: "TG553",
         "Lluta is the nearest to Azapa in altitude, and the strongest.": lambda _: "TG588",
         "That is Azapa itself, so its correlation is 1.": lambda _: "TG596",
     },
@@ -55,8 +55,10 @@ def test_score(stations: DataFrame) -> float:
     why="Hour 23 is one step short of a full turn, so its sine is just below zero.",
     tolerance=0.005,
     mistakes={
-        "You used a period of 23, which puts 23:00 on top of midnight. The period is the length "
-        "of the cycle, 24, not its largest value.": lambda _: np.sin(2 * np.pi * 23 / 23),
+        "You used a period of 23, which puts 23:00 on top of midnight. The period is "
+        "the length of the cycle, 24, not its largest value.": lambda _: np.sin(
+            2 * np.pi * 23 / 23
+        ),
         "That is the cosine.": lambda _: np.cos(2 * np.pi * 23 / 24),
         "The angle is missing its 2π.": lambda _: np.sin(23 / 24),
     },
@@ -99,7 +101,9 @@ def _judge_stations(stations: DataFrame, answer: set[str]) -> str:
 
 
 @exercise(
-    hint="Give helpers.ablation your candidates, with cv=LeaveOneGroupOut() and the years as groups.",
+    hint=(
+        "Give helpers.ablation your candidates, with cv=LeaveOneGroupOut() and the years as groups."
+    ),
     why="That is within 0.01 of the best R² that one or two of these stations can reach.",
     judge=_judge_stations,
     mistakes={

@@ -20,7 +20,10 @@ _NO_INTERCEPT = "Your regression has no intercept, so it measures distance from 
 
 @exercise(
     hint="Regress length on Age and cabins, take that fit's R², and compute 1 / (1 - R²).",
-    why="A VIF belongs to a feature in a given model. With fewer look-alikes beside it, it is lower.",
+    why=(
+        "A VIF belongs to a feature in a given model. With fewer look-alikes beside it, it is"
+        " lower."
+    ),
     tolerance=0.02,
     mistakes={
         f"{_NO_INTERCEPT}.": lambda ships: _vif_without_intercept(ships, False),
@@ -30,9 +33,9 @@ _NO_INTERCEPT = "Your regression has no intercept, so it measures distance from 
         "That is the R². The VIF is 1 / (1 - R²).": lambda s: fitted_r2(
             s, s, ["Age", "cabins"], "length"
         ),
-        "That is its VIF among all six features.": lambda ships: helpers.vif(ships[SIX]).loc[
-            "length", "vif"
-        ],
+        "That is its VIF among all six features.": (
+            lambda ships: helpers.vif(ships[SIX]).loc["length", "vif"]
+        ),
     },
 )
 def length_vif(ships: DataFrame) -> float:
@@ -67,8 +70,8 @@ def after_dropping(ships: DataFrame) -> float:
     hint="The coefficient compares ships with the same tonnage, length and cabins.",
     why="Few people expect that. Read on to see why.",
     mistakes={
-        "That is the sign of its correlation. A coefficient holds the other five features fixed, "
-        "and that can reverse it. Run the next cells.": lambda _: "positive"
+        "That is the sign of its correlation. A coefficient holds the other five "
+        "features fixed, and that can reverse it. Run the next cells.": lambda _: "positive"
     },
 )
 def passengers_sign(ships: DataFrame) -> str:

@@ -14,8 +14,8 @@ _OUTAGE = pd.date_range("2004-03-10", "2004-03-12")
     hint="shift(k) moves each value k rows later.",
     why="The first two days are empty, since nothing is known from before the series began.",
     mistakes={
-        "That is shifted the wrong way: each day holds the count from two days later, which is "
-        "the future. Use a positive shift.": lambda t: t["NumVehicles"].shift(-2),
+        "That is shifted the wrong way: each day holds the count from two days "
+        "later, which is the future. Use a positive shift.": (lambda t: t["NumVehicles"].shift(-2)),
         "That is lag 1.": lambda t: t["NumVehicles"].shift(1),
         "Back-filling gives the first day its own count. Leave the first two empty.": lambda t: (
             t["NumVehicles"].shift(2).bfill()
@@ -45,7 +45,8 @@ def best_lag(tunnel: pd.DataFrame) -> int:
     hint="Seven days before 15 March is a date. Look it up, or use helpers.add_lags.",
     why="That is the count of 8 March, the Monday before.",
     mistakes={
-        "That is seven rows back, which is now ten days: a Friday, offered for a Monday.": lambda t: (
+        "That is seven rows back, which is now ten days: a "
+        "Friday, offered for a Monday.": lambda t: (
             t["NumVehicles"].drop(_OUTAGE).shift(7)["2004-03-15"]
         ),
         "That is seven days later. A lag looks back.": lambda t: t["NumVehicles"]["2004-03-22"],

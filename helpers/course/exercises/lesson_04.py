@@ -36,11 +36,10 @@ def price_age_gain(stores: pd.DataFrame) -> float:
     hint="What is the worst that least squares could do with the new column?",
     why="Some of the noise always lines up with the errors by chance.",
     mistakes={
-        "That is what tends to happen to the held-out score. On its training rows, the fit can "
-        "always ignore the column, so it never loses.": lambda _: "down",
-        "That would need a coefficient of exactly zero. Chance always offers a little more.": lambda _: (
-            "same"
-        ),
+        "That is what tends to happen to the held-out score. On its training rows, the "
+        "fit can always ignore the column, so it never loses.": lambda _: "down",
+        "That would need a coefficient of exactly zero. Chance "
+        "always offers a little more.": lambda _: "same",
     },
 )
 def noise_column(stores: pd.DataFrame) -> str:
@@ -60,11 +59,15 @@ def _cubic_training_score(stores: pd.DataFrame) -> float:
 
 
 @exercise(
-    hint="make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression()), fitted on one part and scored on the other.",
+    hint=(
+        "make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression()), fitted on one"
+        " part and scored on the other."
+    ),
     why="Compare the training score: the gap is what all those columns memorised.",
     tolerance=0.002,
     mistakes={
-        "That is the training score, which every added column inflates. Score the test rows.": _cubic_training_score
+        "That is the training score, which every added column "
+        "inflates. Score the test rows.": _cubic_training_score
     },
 )
 def honest_score(stores: pd.DataFrame) -> float:
@@ -90,12 +93,10 @@ def _judge_column(stores: pd.DataFrame, answer: np.ndarray) -> str:
     why="Shoppers compare, so what matters is how our price stands against the other.",
     judge=_judge_column,
     mistakes={
-        "A product is high when both prices are high. But they pull sales in opposite directions.": lambda s: (
-            s["Price"] * s["CompPrice"]
-        ),
-        "A sum is high when both prices are high. But they pull sales in opposite directions.": lambda s: (
-            s["Price"] + s["CompPrice"]
-        ),
+        "A product is high when both prices are high. But they "
+        "pull sales in opposite directions.": lambda s: s["Price"] * s["CompPrice"],
+        "A sum is high when both prices are high. But they pull "
+        "sales in opposite directions.": lambda s: s["Price"] + s["CompPrice"],
     },
 )
 def one_price(stores: pd.DataFrame) -> pd.Series:

@@ -39,9 +39,8 @@ def count_pairs(raw: pd.DataFrame) -> int:
     hint="The rule drops a column only for resembling one to its left. What is left of weight now?",
     why="Weight now comes before the columns that it resembles, so they go instead.",
     mistakes={
-        "The correlations are the same, but the rule also depends on which column comes first.": lambda _: (
-            "yes"
-        )
+        "The correlations are the same, but the rule also "
+        "depends on which column comes first.": lambda _: "yes"
     },
 )
 def reversed_rule(raw: pd.DataFrame) -> str:
@@ -55,7 +54,9 @@ def _horsepower(raw: pd.DataFrame, part: int | None) -> pd.Series:
 
 
 @exercise(
-    hint="Test rows stand for cars that you have not met yet. What could you have computed already?",
+    hint=(
+        "Test rows stand for cars that you have not met yet. What could you have computed already?"
+    ),
     why="The fill is part of the model: learned on the training rows, and applied to all.",
     tolerance=0.05,
     mistakes={
@@ -84,11 +85,15 @@ def _selected_first(raw: pd.DataFrame) -> float:
 
 
 @exercise(
-    hint="Put SelectKBest(f_regression, k=5) and the regression in one pipeline, and cross-validate that.",
+    hint=(
+        "Put SelectKBest(f_regression, k=5) and the regression in one pipeline, and cross-validate"
+        " that."
+    ),
     why="Below zero, as it should be for features that are pure noise.",
     tolerance=0.006,
     mistakes={
-        "You selected before the split, so the test rows helped to choose the columns. Put the selection in a pipeline.": _selected_first
+        "You selected before the split, so the test rows helped to choose "
+        "the columns. Put the selection in a pipeline.": _selected_first
     },
 )
 def selection_inside(raw: pd.DataFrame) -> float:

@@ -35,9 +35,8 @@ def adjusted_r2(ships: pd.DataFrame) -> float:
     why="That is what the threshold means: one useless feature in twenty gets through.",
     tolerance=5,
     mistakes={
-        "The threshold does not stop useless features. It only limits how many get through.": lambda _: (
-            0
-        ),
+        "The threshold does not stop useless features. It only "
+        "limits how many get through.": lambda _: 0,
         "That is how many will be above 0.05.": lambda _: 380,
     },
 )
@@ -56,10 +55,14 @@ def _best_score(ships: pd.DataFrame) -> float:
 
 @exercise(
     hint="Pass the GridSearchCV object itself to cross_val_score.",
-    why="The outer folds had no say in alpha. With few rows and many values to try, that matters most.",
+    why=(
+        "The outer folds had no say in alpha. With few rows and many values to try, that matters"
+        " most."
+    ),
     tolerance=0.0006,
     mistakes={
-        "That is best_score_, from the same folds that chose alpha. Cross-validate the whole search.": _best_score
+        "That is best_score_, from the same folds that chose "
+        "alpha. Cross-validate the whole search.": _best_score
     },
 )
 def nested_score(ships: pd.DataFrame) -> float:
@@ -79,13 +82,15 @@ def _limit(ships: pd.DataFrame, column: str, alpha: float) -> float:
 
 
 @exercise(
-    hint="get_prediction(...).summary_frame(alpha=...) has two kinds of interval. Which is for one observation?",
+    hint=(
+        "get_prediction(...).summary_frame(alpha=...) has two kinds of interval. Which is for one"
+        " observation?"
+    ),
     why="It allows both for doubt about the line and for how far single ships lie from it.",
     tolerance=0.03,
     mistakes={
-        "That is the confidence interval, for the average of all such ships. One ship varies more.": lambda s: (
-            _limit(s, "mean_ci_upper", 0.1)
-        ),
+        "That is the confidence interval, for the average of all "
+        "such ships. One ship varies more.": lambda s: _limit(s, "mean_ci_upper", 0.1),
         "That is a 95% interval. For 90%, alpha is 0.1.": lambda s: _limit(s, "obs_ci_upper", 0.05),
     },
 )
@@ -107,14 +112,16 @@ def _judge_margin(ships: pd.DataFrame, answer: np.ndarray) -> str:
 
 
 @exercise(
-    hint="Get held-out predictions with cross_val_predict. Which quantile of the errors' sizes do you need?",
+    hint=(
+        "Get held-out predictions with cross_val_predict. Which quantile of the errors' sizes do"
+        " you need?"
+    ),
     why="Lesson 07 builds its intervals in the same way.",
     tolerance=0.01,
     judge=_judge_margin,
     mistakes={
-        "That is a quantile of the signed errors. Misses on both sides count, so take their sizes.": lambda s: (
-            _misses(s).quantile(0.8)
-        )
+        "That is a quantile of the signed errors. Misses on both "
+        "sides count, so take their sizes.": lambda s: _misses(s).quantile(0.8)
     },
 )
 def tested_margin(ships: pd.DataFrame) -> float:

@@ -25,9 +25,8 @@ def weekly_pairs(tunnel: pd.DataFrame) -> int:
     hint='A tree asks questions such as "is time above 350?". What do all future days answer?',
     why="Every future day lands in the same leaf of every tree.",
     mistakes={
-        "A line would rise. A tree has no slope, only cuts between the values that it has seen.": lambda _: (
-            "rising"
-        ),
+        "A line would rise. A tree has no slope, only cuts "
+        "between the values that it has seen.": lambda _: "rising",
         "That would need cuts beyond the last day that it has seen, and it has none.": lambda _: (
             "falling"
         ),
@@ -44,13 +43,15 @@ def _copying_error(tunnel: pd.DataFrame, lag: int) -> float:
 
 
 @exercise(
-    hint="Ten days before the day to be forecast, has the same weekday of the week before happened yet?",
+    hint=(
+        "Ten days before the day to be forecast, has the same weekday of the week before happened"
+        " yet?"
+    ),
     why="Last week's count was still in the future, so the one from two weeks back had to do.",
     tolerance=1,
     mistakes={
-        "That copies the count from 7 days before, which is 3 days after the origin: a leak.": lambda t: (
-            _copying_error(t, 7)
-        ),
+        "That copies the count from 7 days before, which is 3 "
+        "days after the origin: a leak.": lambda t: _copying_error(t, 7),
         "That copies the origin's own count, which is another weekday.": lambda t: _copying_error(
             t, 10
         ),
@@ -87,13 +88,18 @@ def _error_with(tunnel: pd.DataFrame, pairs: int) -> float:
 
 
 @exercise(
-    hint="Write a features function for each number of pairs, and backtest each with test_size=270 and refit_every=270.",
-    why="That is within 5% of the best. Too few pairs miss the year's shape, and too many copy last year's accidents.",
+    hint=(
+        "Write a features function for each number of pairs, and backtest each with test_size=270"
+        " and refit_every=270."
+    ),
+    why=(
+        "That is within 5% of the best. Too few pairs miss the year's shape, and too many copy last"
+        " year's accidents."
+    ),
     judge=_judge_pairs,
     mistakes={
-        "That fits the training days best, but so many waves copy last year's accidents, such as the date of Easter.": lambda _: (
-            40
-        )
+        "That fits the training days best, but so many waves copy last "
+        "year's accidents, such as the date of Easter.": lambda _: 40
     },
 )
 def yearly_pairs(tunnel: pd.DataFrame) -> int:

@@ -1,0 +1,149 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import nbformat
+import psutil
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from helpers.course import notebooks
+from helpers.course.cli import main
+
+
+def tiny_course(folder, *sources):
+    """A folder that stands in for the course, with one short lesson."""
+    cells = [new_code_cell('size = 1\nname = "x"', metadata={"tags": ["parameters"]})]
+    notebook = new_notebook(cells=cells + list(map(new_code_cell, sources)))
+    notebook.metadata.kernelspec = {
+        "name": "python3",
+        "display_name": "Python",
+        "language": "python",
+    }
+    (folder / "notebooks").mkdir()
+    nbformat.write(notebook, folder / "notebooks" / "03_tiny.ipynb")
+    return folder / "notebooks" / "03_tiny.ipynb"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    monkeypatch.setattr(notebooks, "COURSE", tmp_path)
+    return lambda *sources: tiny_course(tmp_path, *sources)
+
+
+def test_run_prints_verdicts_and_leaves_the_source_alone(tmp_path, capsys):
+    [source] = notebooks.paths(["3"])
+    before = source.read_bytes()
+    assert main(["run", "3"]) == 0
+    assert "4 reproduced" in capsys.readouterr().out
+    assert [path.name for path in tmp_path.glob("runs/*/*")] == [source.name]
+    assert source.read_bytes() == before
+
+
+def test_run_never_overwrites_and_keeps_text_as_text(course):
+    source = course("assert (size, name) == (2, '007')")
+    before = source.read_bytes()
+    assert main(["run", "--out", str(source.parent), "-p", "size", "2", "-p", "name", "007"]) == 0
+    assert source.read_bytes() == before
+    assert (source.parent / "03_tiny-2.ipynb").is_file()
+
+
+def test_run_names_the_notebook_and_cell_that_fail(course, capsys):
+    course("1 / 0")
+    assert main(["run", "--out", "a {folder} née"]) == 1
+    assert "03_tiny.ipynb, cell [2]: ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_run_fails_on_a_missed_figure(course, capsys):
+    course(
+        "import pandas\nfrom helpers.course import Lesson",
+        "Lesson(3, pandas.DataFrame()).compare(dict(books_start=[1], tunnel_start=[1], slope=22.6,"
+        " intercept=98176))",
+    )
+    assert main(["run"]) == 1
+    assert "03_tiny.ipynb, cell [3]: missed Trend, vehicles per day" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["5", "-p", "treshold", "0.8"], "Did you mean 'threshold'"),
+        (["3", "-p", "lag", "two"], "lag must be a whole number"),
+        (["12"], "no lesson 12"),
+    ],
+)
+def test_run_refuses_before_it_starts(arguments, message, tmp_path, capsys):
+    assert main(["run", *arguments]) == 1
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_run_uses_its_own_python_whatever_else_is_registered(course, tmp_path, monkeypatch):
+    spec = tmp_path / "kernels" / "python3" / "kernel.json"
+    spec.parent.mkdir(parents=True)
+    spec.write_text(
+        json.dumps({"argv": ["no-such-python"], "display_name": "Other", "language": "python"})
+    )
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    course(f"import sys\nassert sys.prefix == {sys.prefix!r}")
+    assert main(["run"]) == 0
+
+
+def test_a_locale_without_utf8():
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "helpers.course", "run", "4"]
+    result = subprocess.run(command, env=os.environ | plain, capture_output=True)
+    assert result.returncode == 0, result.stderr
+    assert b"5 bracketed" in result.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_an_interrupted_run_leaves_no_kernel_and_no_file(tmp_path):
+    tiny_course(
+        tmp_path,
+        "import os, pathlib,"
+        " time\npathlib.Path('pid').write_text(str(os.getpid()))\ntime.sleep(60)",
+    )
+    program = (
+        "import pathlib, signal, sys\nfrom helpers.course import cli, notebooks\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "notebooks.COURSE = pathlib.Path()\nsys.exit(cli.main(['run', '--out', 'out']))"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stderr=subprocess.PIPE, text=True
+    ) as process:
+        for _ in range(600):
+            if (tmp_path / "pid").is_file() and (pid := (tmp_path / "pid").read_text()):
+                break
+            time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate(timeout=50)[1]
+    assert (process.returncode, errors.strip()) == (130, "lessons: interrupted")
+    assert not psutil.pid_exists(int(pid))
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_start_clears_outputs_and_never_touches_a_learners_work(tmp_path):
+    assert main(["start", "--no-launch"]) == 0
+    copies = sorted(tmp_path.glob("my-lessons/*.ipynb"))
+    assert [path.name for path in copies] == [path.name for path in notebooks.paths()]
+    assert not any(cell.get("outputs") for path in copies for cell in notebooks.read(path).cells)
+    folded = [
+        c
+        for c in notebooks.read(copies[3]).cells
+        if c.metadata.get("jupyter", {}).get("source_hidden")
+    ]
+    assert ["last week says more" in cell.source for cell in folded] == [True]
+    copies[1].write_text("my work")
+    copies[2].unlink()
+    assert main(["start", "my-lessons", "--no-launch", "--solved"]) == 0
+    assert copies[1].read_text() == "my work"
+    assert copies[2].is_file()
