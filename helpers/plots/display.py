@@ -1,7 +1,7 @@
 """Put figures, tables and sentences into a notebook, with the user's text kept as text."""
 
 from base64 import b64encode
-from functools import partial
+from collections.abc import Iterable
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -46,27 +46,32 @@ def show_table(
     if table.empty:
         return show_html("<p><em>None.</em></p>", "None.", metadata)
 
-    def cell(tag: str, side: str, value: Any) -> str:
-        return f'<{tag} style="text-align:{side}">{escape(_as_text(value, digits))}</{tag}>'
-
     flat = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
-    if (flat.select_dtypes(float).abs().stack().dropna() >= 1_000).all():
-        digits = 0
-    rows = flat.astype(object).to_numpy().tolist()
+    rows = [
+        list(map(str, flat.columns)),
+        *zip(*(_texts(c, digits) for _, c in flat.items()), strict=True),
+    ]
     sides = ["right" if dtype.kind in "fiu" else "left" for dtype in flat.dtypes]
-    head = "".join(map(partial(cell, "th"), sides, flat.columns))
-    body = "\n".join(f"<tr>{''.join(map(partial(cell, 'td'), sides, row))}</tr>" for row in rows)
-    text = "\n".join(" | ".join(_as_text(v, digits) for v in row) for row in [flat.columns, *rows])
-    html = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"
-    show_html(html, text, metadata)
+
+    def line(row: Iterable[str], tag: str = "td") -> str:
+        cells = zip(sides, map(escape, row), strict=True)
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="text-align:{s}">{text}</{tag}>' for s, text in cells)
+            + "</tr>"
+        )
+
+    body = "\n".join(map(line, rows[1:]))
+    html = f"<table><thead>{line(rows[0], 'th')}</thead><tbody>\n{body}\n</tbody></table>"
+    show_html(html, "\n".join(map(" | ".join, rows)), metadata)
 
 
-def _as_text(value: Any, digits: int) -> str:
-    if pd.isna(value) is True:
-        return ""
-    if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
-    return f"{value:z,.{digits}f}" if isinstance(value, float) else str(value)
+def _texts(column: pd.Series, digits: int) -> list[str]:
+    if column.dtype.kind == "f":
+        digits = 0 if column.abs().min() >= 1_000 else digits
+        return ["" if pd.isna(value) else f"{value:z,.{digits}f}" for value in column]
+    midnight = " 00:00:00" * (column.dtype.kind == "M")
+    return ["" if pd.isna(value) else str(value).removesuffix(midnight) for value in column]
 
 
 def show_note(

@@ -95,8 +95,8 @@ def test_a_lesson_has_exercises_questions_and_a_slider(number):
     questions = [text for text in prose if "<summary>(a)" in text]
     assert 2 <= len(questions) <= 3
     for question in questions:
-        assert question.count("<b>Yes.</b>") == 1
-        assert question.count("<b>No.</b>") == question.count("<summary>") - 1
+        assert question.count("<b>Right.</b>") == 1
+        assert question.count("<b>Not quite.</b>") == question.count("<summary>") - 1
 
 
 @every_lesson
