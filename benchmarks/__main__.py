@@ -22,8 +22,8 @@ PLAN: dict[Any, list[tuple[tuple[int, int], str, float | None]]] = {
         (MEDIUM, "plain", 400),
         (MEDIUM, "factors", None),
         (MEDIUM, "gaps", None),
-        (WIDE, "plain", None),
     ],
+    jobs.vif_by_inverse: [(WIDE, "plain", None), (LARGE, "plain", None)],
     jobs.vif_pruning: [(MEDIUM, "plain", None)],
     jobs.correlation_pruning: [
         (MEDIUM, "plain", 10),
@@ -77,7 +77,7 @@ def raced(job: Any, data: str, race: jobs.Race, target: float | None) -> list[st
     (ours, answer), (theirs, expected) = timed(race.ours), timed(race.peer)
     verdict = f"{target}×: {'met' if theirs / ours >= target else 'MISSED'}" if target else ""
     agree = "yes" if race.agree(answer, expected) else "DIFFER"
-    name = job.__name__.removesuffix("_abess").replace("_", " ")
+    name = job.__name__.removesuffix("_abess").removesuffix("_by_inverse").replace("_", " ")
     return [
         name,
         data,
@@ -93,7 +93,8 @@ def raced(job: Any, data: str, race: jobs.Race, target: float | None) -> list[st
 def peers() -> Iterator[list[str]]:
     yield ["Job", "Table", "Peer", "Ours", "Theirs", "Faster by", "Target", "Agree"]
     for job, cases in PLAN.items():
-        for (rows, columns), kind, target in [(SMALL, "plain", 1), *cases]:
+        small_target = None if job is jobs.vif_by_inverse else 1  # that one checks no input
+        for (rows, columns), kind, target in [(SMALL, "plain", small_target), *cases]:
             data = f"{rows:,} × {columns} {kind}".removesuffix(" plain")
             yield raced(job, data, job(*table(rows, columns, kind)), target)
     for job in (jobs.lags, jobs.cycles, jobs.backtest):

@@ -65,6 +65,15 @@ def vif(X: pd.DataFrame, y: pd.Series) -> Race:
     )
 
 
+def vif_by_inverse(X: pd.DataFrame, y: pd.Series) -> Race:
+    """For tables on which statsmodels would take minutes."""
+    return Race(
+        "pandas corr, inverted",
+        lambda: helpers.vif(X)["vif"],
+        lambda: np.linalg.inv(X.corr()).diagonal(),
+    )
+
+
 def vif_pruning(X: pd.DataFrame, y: pd.Series) -> Race:
     def loop() -> set[str]:
         left = X

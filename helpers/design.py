@@ -17,6 +17,7 @@ from .arguments import aligned, as_frame, listed
 
 MAX_WIDTH = 5_000
 BLOCK_ROWS = 4_096
+NO_TARGET = object()  # not None, so that a y of None is an error
 _CHEAP_TO_COPY = 2_000_000
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
@@ -101,10 +102,10 @@ class Design:
             self._add(term)
 
     @classmethod
-    def of(cls, X: Any, y: Any = None, *, complete_rows: bool = True) -> "Design":
+    def of(cls, X: Any, y: Any = NO_TARGET, *, complete_rows: bool = True) -> "Design":
         frame = as_frame(X)
         terms = _read_terms(frame)
-        if y is not None:
+        if y is not NO_TARGET:
             if not isinstance(X, pd.DataFrame | pd.Series):
                 y = np.asarray(y)
             terms.append(read_target(aligned(y, frame.index, "y")))

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyRegressor
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
@@ -16,7 +15,7 @@ from .arguments import aligned, as_frame, as_list, require_names
 from .design import Design, is_factor
 from .folds import Folds
 from .least_squares import Fit
-from .models import is_plain_least_squares
+from .models import is_plain_least_squares, safely_scaled
 
 _ENCODERS = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder)
 _SECONDS_BEFORE_PROGRESS = 3
@@ -108,6 +107,6 @@ def _for_model(model: Any, X: pd.DataFrame) -> pd.DataFrame:
 def _errors(
     model: Any, X: pd.DataFrame, y: np.ndarray, train: np.ndarray, test: np.ndarray
 ) -> tuple[float, ...]:
-    fitted = (clone(model) if X.shape[1] else DummyRegressor()).fit(X.iloc[train], y[train])
+    fitted = (safely_scaled(model) if X.shape[1] else DummyRegressor()).fit(X.iloc[train], y[train])
     errors = y - np.ravel(fitted.predict(X))
     return tuple(errors[rows] @ errors[rows] for rows in (train, test))

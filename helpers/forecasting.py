@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from .arguments import require_count
 from .design import is_factor, read_term
 from .lags import checked_lags
 from .least_squares import Fit, stack
-from .models import is_plain_least_squares
+from .models import is_plain_least_squares, safely_scaled
 from .time_steps import Calendar, as_times
 
 MAX_STEPS = 5_000_000
@@ -93,7 +92,7 @@ class Forecaster:
             self._predict = lambda X: (X - centre[:-1]) @ weights[1:] + weights[0] + centre[-1]
         else:
             training = pd.DataFrame(self.table[rows, :-1], columns=self.names)
-            fitted = clone(self.model).fit(training, self.table[rows, -1])
+            fitted = safely_scaled(self.model).fit(training, self.table[rows, -1])
             self._predict = lambda X: np.ravel(fitted.predict(pd.DataFrame(X, columns=self.names)))
 
     def predict(self, origins: np.ndarray) -> np.ndarray:

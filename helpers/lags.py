@@ -42,6 +42,10 @@ def add_lags(
     if by is not None:
         require_names(as_list(by), [*frame.columns, *frame.index.names])
         series = frame.groupby(as_list(by), dropna=False, sort=False).ngroup().to_numpy()
+        if step is None and times.dtype.kind not in "iu" and not isinstance(times, pd.PeriodIndex):
+            # Weekly series that start on different weekdays still step by a week.
+            since_start = steps - pd.Series(steps).groupby(series).transform("min").to_numpy()
+            steps = since_start // (np.gcd.reduce(since_start) or 1)
         keys = series * (steps.max(initial=0) + 1) + steps
     lookup = pd.Index(keys)
     if not lookup.is_unique:

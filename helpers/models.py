@@ -43,6 +43,15 @@ def _numbers(X: pd.DataFrame) -> list[bool]:
     return [not factor for factor in _factors(X)]
 
 
+def safely_scaled(model: Any) -> Any:
+    """A fresh copy. A final `LinearRegression` gets scaled columns, so that it ignores none."""
+    model = clone(model)
+    *steps, (_, last) = model.steps if isinstance(model, Pipeline) else [("model", model)]
+    if type(last) is not LinearRegression:
+        return model
+    return Pipeline([*steps, ("rescale", StandardScaler(with_mean=False)), ("regress", last)])
+
+
 def is_plain_least_squares(model: Any) -> bool:
     """Whether the least-squares core can stand in for this model."""
     return type(model) is LinearRegression and model.fit_intercept and not model.positive
@@ -57,8 +66,10 @@ class TrendPlusResiduals(RegressorMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         trend, rest = self._parts(X)
-        self.line_ = make_pipeline(StandardScaler(), LinearRegression()).fit(trend, y)
-        self.residual_model_ = clone(self.residual_model).fit(rest, y - self.line_.predict(trend))
+        self.line_ = safely_scaled(LinearRegression()).fit(trend, y)
+        self.residual_model_ = safely_scaled(self.residual_model).fit(
+            rest, y - self.line_.predict(trend)
+        )
         return self
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 from .arguments import require_number
 from .collinearity import Inflation
 from .correlation import MIN_OVERLAP, TIE_DIGITS, correlations, exceeds, strongest_first
-from .design import Design
+from .design import NO_TARGET, Design
 from .selector import Selector
 
 _ENOUGH_OVERLAP = 10
@@ -41,7 +41,8 @@ class CorrelationPruner(_Pruner):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         require_number("threshold", self.threshold, 0, 1)
-        design = Design.of(self._validated(X, reset=True), y, complete_rows=False)
+        target = NO_TARGET if y is None else y
+        design = Design.of(self._validated(X, reset=True), target, complete_rows=False)
         design.require_rows(MIN_OVERLAP, "a correlation")
         found, names, count = correlations(design), design.names, self.n_features_in_
         r, n = found.r[:count, :count], found.n[:count, :count]

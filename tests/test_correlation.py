@@ -83,7 +83,9 @@ def test_y_is_matched_by_label_or_refused(ab):
         helpers.rank_correlations(ab, ab["b"][:5])
 
 
-@pytest.mark.parametrize(("y", "message"), [(list("ababab"), "numeric"), ([3] * 6, "constant")])
+@pytest.mark.parametrize(
+    ("y", "message"), [(list("ababab"), "numeric"), (None, "one column"), ([3] * 6, "constant")]
+)
 def test_unusable_targets(ab, y, message):
     with pytest.raises(ValueError, match=message):
         helpers.rank_correlations(ab, y)

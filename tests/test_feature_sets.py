@@ -54,7 +54,9 @@ def test_any_regressor_with_groups_agrees_with_scikit_learn():
     assert row["train_r2"] == approx(peer["train_score"].mean())
 
 
-@pytest.mark.parametrize("model", [LinearRegression(), helpers.linear_model()])
+@pytest.mark.parametrize(
+    "model", [LinearRegression(), make_pipeline(LinearRegression()), helpers.linear_model()]
+)
 def test_mixed_scales(model):
     X = pd.DataFrame({"x1": np.arange(8) * 1e6, "x2": [0, 1, 1, 0, 0, 1, 1, 0]})
     assert helpers.ablation(model, X, 5 * X["x2"], [["x1", "x2"]])["cv_r2"].item() == approx(1)

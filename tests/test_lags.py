@@ -34,6 +34,12 @@ def test_shuffled_panels_agree_with_a_join_on_the_date(seed):
     pd.testing.assert_frame_equal(lagged, expected.set_axis(frame.index))
 
 
+def test_weekly_series_on_different_weekdays():
+    days = pd.Timestamp("2024") + pd.to_timedelta([0, 7, 21, 2, 9], "D")
+    frame = pd.DataFrame({"id": list("AAABB"), "y": [1, 2, 3, 4, 5]}, index=days)
+    assert helpers.add_lags(frame, "y", 1, by="id")["y_lag_1"].fillna(0).tolist() == [0, 1, 0, 0, 4]
+
+
 def test_a_repeated_date_is_named(gappy):
     with pytest.raises(ValueError, match=r"2024-01-02.* is repeated.*by="):
         helpers.add_lags(gappy.iloc[[0, 1, 1]], "y", [1])

@@ -129,6 +129,14 @@ def test_another_encoding_can_be_named(read):
     [
         ("region,x\nNA,1\nEU,?\nNA,NA\n", {"region": ["NA", "EU", "NA"], "x": [1, None, None]}),
         ("x\n1.5\n2.5\n", {"x": [1.5, 2.5]}),
+        ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
+        ("a,b\n1,2\n# a comment\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
+        ("a,b\n-,-\n1,2\n3,4\n5,6\n", {"a": [1, 3, 5], "b": [2, 4, 6]}),
+        ("a\nGood\nGood\ngood\nGood\n", {"a": ["Good"] * 4}),
+        (
+            "date,x\n45292,1\n45293,2\n",
+            {"date": list(pd.date_range("2024", periods=2)), "x": [1, 2]},
+        ),
         ("name\nAda Byron\nAlan Turing\n", {"name": ["Ada Byron", "Alan Turing"]}),
         ("zip,x\n007,1\n120,2\n", {"zip": ["007", "120"], "x": [1, 2]}),
         (

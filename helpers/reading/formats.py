@@ -65,9 +65,9 @@ def read_grid(
         _require_at_most(file.stat().st_size, MAX_TEXT_BYTES, "bytes")
         text = _decoded(file, encoding, notes)
         separator = separator or _sniffed(text[:500_000])
-        if separator != ",":
-            notes.append(f"Cells are separated by {_SEPARATORS.get(separator, repr(separator))}.")
         grid = _text_grid(text, separator)
+        if separator != "," and grid.shape[1] > 1:
+            notes.append(f"Cells are separated by {_SEPARATORS.get(separator, repr(separator))}.")
     return (
         pd.DataFrame({place: column.fillna("").str.strip() for place, column in grid.items()}),
         separator,
@@ -95,6 +95,13 @@ def _decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
 def _sniffed(start: str) -> str:
     """The sniffer needs even lines, so offer it runs of them until one gets past any titles."""
     lines = [line for line in _QUOTED.sub("x", start).splitlines() if line.strip()][:200]
+    has_commas = any("," in line for line in lines[1:])
+    if (
+        has_commas
+        and "," not in lines[0]
+        and all(re.fullmatch(r"[-\d.]+(,\d+)?", x) for x in lines[1:])
+    ):
+        return ";"  # one column, in which any comma is a decimal mark
     marks = [re.sub(r"[^\t;,|]", "", line) for line in lines]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_SEPARATORS)

@@ -147,13 +147,17 @@ def table_within(grid: pd.DataFrame, header_row: int | None, notes: list[str]) -
 
 
 def _data_rows(body: pd.DataFrame, names: pd.Series, notes: list[str]) -> pd.DataFrame:
-    """Without repeated headers, a row of units or a footer."""
+    """Without repeated headers, comments, a row of units or a footer."""
     first_name = (names != "").idxmax()
     repeats = body[body[first_name] == names[first_name]]
     repeats = repeats.index[(repeats == names).all(axis=1)]
     if len(repeats) and (names != "").sum() > 1:
         notes.append(f"The column names are repeated in row {listed(repeats)}, which was skipped.")
         body = body.drop(repeats)
+    hashed = body[body.iloc[:, 0].str.startswith("# ")]
+    if len(comments := hashed.index[(hashed != "").sum(axis=1) < (names != "").sum()]):
+        notes.append(f"Row {listed(comments)} was taken for a comment, and skipped.")
+        body = body.drop(comments)
     if len(body) > 2:
         top = _Rows(body.iloc[:_ROWS_SEARCHED])
         no_values = top.typed.any() and not top.values[0].any()

@@ -25,7 +25,7 @@ def run(number, simulated=False):
 
     names = {}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Lesson, "show", lambda *_: None)
+        patch.setattr(Lesson, "show", lambda *_, **__: None)
         patch.setattr(Lesson, "explore", every_slider_position)
         if simulated:
             patch.setattr(datasets, "_remote_texts", lambda *_: None)
