@@ -1,14 +1,15 @@
 """Whole commands, timed as a user would run them."""
 
-import resource
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 
 import nbformat
+import psutil
 
 from helpers.files import COURSE
 
@@ -39,20 +40,30 @@ def lessons() -> Iterator[Timing]:
             yield path.stem, _seconds("papermill", path, out), "imports only", floor, "s", 4
 
 
-def reports() -> Iterator[Timing]:
+def _report(rows: int, columns: int) -> tuple[float, float]:
+    """Seconds, and the peak gigabytes of the command and its kernel together."""
     with TemporaryDirectory() as folder:
+        X, y = table(rows, columns)
+        path = Path(folder) / "table.csv"
+        X.assign(y=y).round(5).to_csv(path, index=False)
+        arguments = ["report", str(path), "--target", "y", "--out", folder]
+        start, peak = perf_counter(), 0
+        process = psutil.Popen(
+            [sys.executable, "-m", "helpers.course", *arguments], stdout=subprocess.DEVNULL
+        )
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            sleep(0.05)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, arguments)
+        return perf_counter() - start, peak / 1e9
 
-        def report(rows: int, columns: int) -> float:
-            X, y = table(rows, columns)
-            path = Path(folder) / "table.csv"
-            X.assign(y=y).round(5).to_csv(path, index=False)
-            return _seconds(
-                "helpers.course", "report", path, "--target", "y", "--out", folder, runs=1
-            )
 
-        small, medium, large = report(400, 10), report(100_000, 30), report(1_000_000, 30)
+def reports() -> Iterator[Timing]:
+    (small, _), (medium, _) = _report(400, 10), _report(100_000, 30)
+    large, gigabytes = _report(1_000_000, 30)
     yield "report, 100,000 × 30", medium, "400 × 10", small, "s", 3
     yield "report, 1,000,000 × 30", large, "100,000 × 30", medium, "s", 10
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
     yield "report, 1,000,000 × 30, peak memory", gigabytes, "allowance", 4, "GB", 1
