@@ -8,7 +8,6 @@ dependencies:
   - hatchling
   - editables
   - beautifulsoup4>=4.13
-  - holidays>=0.60
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4

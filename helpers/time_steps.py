@@ -133,18 +133,16 @@ class Calendar:
         start = start.tz_localize(None)
         day = start.to_datetime64().astype("datetime64[D]")
         if self.unit == "month":
-            months = day.astype("datetime64[M]") + offsets
+            months = pd.PeriodIndex.from_ordinals(start.to_period("M").ordinal + offsets, freq="M")
             wanted = 31 if times.is_month_end.all() else int(np.median(times.day))
-            days = np.minimum(
-                months.astype("datetime64[D]") + wanted - 1,
-                (months + 1).astype("datetime64[D]") - 1,
-            )
+            into_month = np.minimum(wanted, months.days_in_month) - 1
+            days = months.to_timestamp() + pd.to_timedelta(into_month, unit="D")
         elif self.unit == "business day":
             days = np.busday_offset(day, offsets, roll="forward", weekmask=self.open_days)
-        elif self.unit == "week":
-            days = day + np.bincount(times.day_of_week).argmax() - start.day_of_week + 7 * offsets
         else:
-            days = day + offsets
+            if self.unit == "week":  # on the usual weekday, even if the first date is not
+                offsets = 7 * offsets + np.bincount(times.day_of_week).argmax() - start.day_of_week
+            days = day + offsets.astype("timedelta64[D]")
         local = pd.DatetimeIndex(days).as_unit(times.unit) + (start - start.normalize())
         first_of_two = np.ones(length, dtype=bool)
         return local.tz_localize(times.tz, ambiguous=first_of_two, nonexistent="shift_forward")

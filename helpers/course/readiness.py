@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..datasets import BUNDLED, REMOTE, load_dataset
 
-_LIBRARIES = ["holidays", "ipywidgets", "matplotlib", "scipy", "seaborn", "sklearn", "statsmodels"]
+_LIBRARIES = ["ipywidgets", "matplotlib", "scipy", "seaborn", "sklearn", "statsmodels"]
 _REINSTALL = "Install the course again, as the README shows."
 
 
