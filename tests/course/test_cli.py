@@ -97,6 +97,7 @@ def test_run_uses_its_own_python_whatever_else_is_registered(course, tmp_path, m
     assert main(["run"]) == 0
 
 
+@pytest.mark.skipif(not sys.prefix.isascii(), reason="Python can't start here in an ASCII locale")
 def test_a_locale_without_utf8():
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-m", "helpers.course", "run", "4"]
