@@ -254,3 +254,8 @@ def test_a_raw_station_file():
         path, skiprows=19, skipinitialspace=True, na_values=[-9999], parse_dates=["DATE"]
     )
     pd.testing.assert_frame_equal(read_table(path, missing=-9999), expected)
+
+
+def test_one_leading_zero_in_a_long_column_keeps_it_as_labels(read):
+    codes = ["100", "007", *map(str, range(101, 3000))]
+    assert read("zip\n" + "\n".join(codes))["zip"].tolist() == codes

@@ -31,9 +31,9 @@ def _kind(cells: pd.Series) -> str:
     """Judged on a sample of the cells that are present. The rest are checked when converted."""
     if cells.empty:
         return "number"
-    sample = cells.iloc[:: len(cells) // _SAMPLE + 1]
-    if matching(sample, r"-?\d*\.\d+|-?[1-9]\d{0,6}|0").all():  # by far the commonest case
+    if matching(cells, r"-?\d*\.\d+|-?[1-9]\d{0,6}|0").all():  # by far the commonest case
         return "number"
+    sample = cells.iloc[:: len(cells) // _SAMPLE + 1]
     named_as_date = _NAMED_AS_DATE.search(str(cells.name))
     if matching(sample, dates.COMPACT).all() and (named_as_date or sample.nunique() >= 20):
         return "date"
