@@ -86,21 +86,18 @@ def _decimal_marks(cells: pd.Series) -> list[str]:
     return marks
 
 
-def _settled(choices: list[str], given: str | None, everywhere: dict[Any, list[str]]) -> str | None:
+def _settled(fitting: dict[Any, list[str]], given: str | None) -> dict[Any, str | None]:
     """A column's own evidence first, then the user's word, then what the other columns all show."""
-    elsewhere = {others[0] for others in everywhere.values() if len(others) == 1}
-    return (
-        choices[0]
-        if len(choices) == 1
-        else given or (elsewhere.pop() if len(elsewhere) == 1 else None)
-    )
+    shown = {choices[0] for choices in fitting.values() if len(choices) == 1}
+    otherwise = given or (shown.pop() if len(shown) == 1 else None)
+    return {name: fits[0] if len(fits) == 1 else otherwise for name, fits in fitting.items()}
 
 
 def _numbers(
     cells: pd.Series, decimal: str | None, separator: str | None, notes: list[str]
 ) -> pd.Series:
-    if decimal is None:
-        doubtful = {",": "$^", ";": "[.,]"}.get(separator or "", ",")
+    if decimal is None and separator != ",":  # a comma-separated file uses decimal points
+        doubtful = "[.,]" if separator == ";" else ","
         if (unclear := cells[cells.str.contains(doubtful)]).size:
             raise ValueError(
                 f"In column {cells.name!r}, {unclear.iloc[0]!r} (row {unclear.index[0]}) could have"
@@ -171,6 +168,7 @@ def typed_table(
     orders = {
         name: dates.day_month_orders(present[name]) for name in kinds if kinds[name] == "date"
     }
+    decimal_of, order_of = _settled(marks, how.decimal), _settled(orders, how.date_order)
     if [","] in marks.values():
         notes.append("Commas in numbers are decimal marks.")
     declared = pd.to_numeric(pd.Series(how.missing, dtype=str), errors="coerce").dropna()
@@ -178,8 +176,7 @@ def typed_table(
     table, code_notes = {}, []
     for name, column in cells.items():
         if name in marks:
-            decimal = _settled(marks[name], how.decimal, marks)
-            column = _numbers(present[name], decimal, how.separator, notes)
+            column = _numbers(present[name], decimal_of[name], how.separator, notes)
             if (
                 _NAMED_AS_DATE.search(str(name))
                 and len(column)
@@ -193,8 +190,7 @@ def typed_table(
                 )
             column = column.reindex(cells.index)
         elif name in orders:
-            order = _settled(orders[name], how.date_order, orders)
-            column = _dates(present[name], order, orders[name], notes).reindex(cells.index)
+            column = _dates(present[name], order_of[name], orders[name], notes).reindex(cells.index)
         elif kinds.get(name) == "flag":
             column = (present[name].str.lower() == "true").astype("boolean").reindex(cells.index)
             column = column if column.hasnans else column.astype(bool)

@@ -16,6 +16,7 @@ from ..pruning import CorrelationPruner, VIFPruner
 from .recipe import Recipe, has_many_levels, least_squares_errors, model_columns, prepared
 
 MEAN, ALL, SELECTED, OURS = "mean only", "all columns", "selected columns", "this report's model"
+NEGLIGIBLE = 0.005  # a difference in R² too small to mention
 PRUNERS = {"correlation pruning": CorrelationPruner(0.9), "VIF pruning": VIFPruner(5)}
 
 
@@ -60,9 +61,9 @@ class Scores:
         saved = (self.errors[over] ** 2 - self.errors[method] ** 2) / self.variance
         return float(saved.mean()), float(saved.sem())
 
-    def clearly_better(self, method: str, than: str, by: float = 0.005) -> bool:
+    def clearly_better(self, method: str, than: str) -> bool:
         gain, error = self.gain(method, than)
-        return gain > max(by, 2 * error)
+        return gain > max(NEGLIGIBLE, 2 * error)
 
     def table(self) -> pd.DataFrame:
         rows = {

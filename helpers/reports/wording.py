@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from .scoring import ALL, MEAN, OURS, PRUNERS, SELECTED
+from .scoring import ALL, MEAN, NEGLIGIBLE, OURS, PRUNERS, SELECTED
 
 if TYPE_CHECKING:
     from .table import TableReport
@@ -103,7 +103,7 @@ def _on_pruning(report: "TableReport") -> list[str]:
     costs = {
         name: -report.score.gain(name, ALL)[0] for name in PRUNERS if name in report.score.errors
     }
-    if costly := [f"{name} loses {cost:.3f}" for name, cost in costs.items() if cost > 0.005]:
+    if costly := [f"{name} loses {cost:.3f}" for name, cost in costs.items() if cost > NEGLIGIBLE]:
         is_clear = any(report.score.clearly_better(ALL, name) for name in costs)
         return [
             f"Pruning {'costs' if is_clear else 'may cost'} accuracy here ({joined(costly)} of R²),"
