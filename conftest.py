@@ -1,6 +1,7 @@
 """Rules for the whole test run: never download, and say why anything is skipped."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 
@@ -13,12 +14,18 @@ if os.environ.get("LESSONS_DATA"):  # kernels run in other folders
 if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-STORED_FROM_REMOTE_DATA = ("00", "01", "02", "06")
+
+@cache
+def is_stored_from_remote_data(path):
+    """Such a notebook has `fallback` among its parameters, or reports on every data set."""
+    return path.suffix == ".ipynb" and bool(
+        re.search(r"fallback =|readiness", path.read_text("utf-8"))
+    )
 
 
 @cache
 def has_remote_data():
-    from helpers import downloads
+    from helpers.datasets import downloads
 
     try:
         return all(downloads.local_files(name) for name in downloads.SOURCES)
@@ -37,7 +44,7 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     skip = pytest.mark.skip(reason="needs the two remote data sets: run `lessons fetch`")
     for item in items:
-        stored = item.path.suffix == ".ipynb" and item.path.name.startswith(STORED_FROM_REMOTE_DATA)
+        stored = is_stored_from_remote_data(item.path)
         if (stored or item.get_closest_marker("remote_data")) and not has_remote_data():
             item.add_marker(skip)
 

@@ -32,6 +32,7 @@ dependencies:
   - hypothesis>=6.100
   - nbval>=0.11
   - openpyxl>=3.1
+  - polars>=1.20
   - psutil>=6
   - pytest>=8
   - pytest-xdist>=3.6

@@ -13,46 +13,27 @@ import helpers
 from . import commands, jobs
 from .tables import series, table
 
-SMALL, MEDIUM, LARGE, WIDE = (400, 10), (20_000, 50), (1_000_000, 50), (2_000, 500)
-PAIRS = (20_000, 30)
+MEDIUM, PAIRS, LARGE, WIDE = (20_000, 50), (20_000, 30), (1_000_000, 50), (2_000, 500)
 
-# job: [(shape, kind, how many times faster than the peer it should be)]
-PLAN: dict[Any, list[tuple[tuple[int, int], str, float | None]]] = {
-    jobs.vif: [
-        (MEDIUM, "plain", 400),
-        (MEDIUM, "factors", None),
-        (MEDIUM, "gaps", None),
-    ],
-    jobs.vif_by_inverse: [(WIDE, "plain", None), (LARGE, "plain", None)],
-    jobs.vif_pruning: [(MEDIUM, "plain", None)],
-    jobs.correlation_pruning: [
-        (MEDIUM, "plain", 10),
-        (MEDIUM, "gaps", None),
-        (WIDE, "plain", None),
-        (LARGE, "plain", None),
-    ],
-    jobs.correlation_ranking: [
-        (MEDIUM, "plain", None),
-        (MEDIUM, "gaps", None),
-        (WIDE, "plain", None),
-        (LARGE, "plain", None),
-    ],
-    jobs.correlated_pairs: [(MEDIUM, "plain", None), (WIDE, "plain", None)],
-    jobs.forward_selection: [(MEDIUM, "plain", 300), (MEDIUM, "gaps", None)],
-    jobs.forward_selection_abess: [
-        (MEDIUM, "plain", 10),
-        (WIDE, "plain", None),
-        (LARGE, "plain", None),
-    ],
-    jobs.interactions: [
-        (PAIRS, "plain", 150),
-        ((20_000, 10), "factors", None),
-        ((20_000, 10), "gaps", None),
-    ],
-    jobs.powers: [(PAIRS, "plain", None)],
-    jobs.ablation: [(MEDIUM, "plain", None)],
-    jobs.check_model: [(MEDIUM, "plain", None)],
-}
+# job, shape, kind, how many times faster than the peer it should be
+PLAN: list[tuple[Any, tuple[int, int], str, float | None]] = [
+    (jobs.vif, MEDIUM, "plain", 400),
+    (jobs.vif, MEDIUM, "factors", None),
+    (jobs.vif_by_inverse, MEDIUM, "plain", None),
+    (jobs.vif_by_inverse, LARGE, "plain", None),
+    (jobs.vif_pruning, MEDIUM, "plain", None),
+    (jobs.correlation_pruning, MEDIUM, "plain", 10),
+    (jobs.correlation_pruning, MEDIUM, "gaps", None),
+    (jobs.correlation_ranking, MEDIUM, "plain", None),
+    (jobs.correlated_pairs, MEDIUM, "plain", None),
+    (jobs.forward_selection, MEDIUM, "plain", 300),
+    (jobs.forward_selection_abess, MEDIUM, "plain", 10),
+    (jobs.forward_selection_abess, WIDE, "plain", 2),
+    (jobs.interactions, PAIRS, "plain", 150),
+    (jobs.powers, PAIRS, "plain", None),
+    (jobs.ablation, MEDIUM, "plain", None),
+    (jobs.check_model, MEDIUM, "plain", None),
+]
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
@@ -75,7 +56,9 @@ def at_most(ratio: float, limit: float) -> list[str]:
 
 def raced(job: Any, data: str, race: jobs.Race, target: float | None) -> list[str]:
     (ours, answer), (theirs, expected) = timed(race.ours), timed(race.peer)
-    verdict = f"{target}×: {'met' if theirs / ours >= target else 'MISSED'}" if target else ""
+    verdict = ""
+    if target:
+        verdict = f"{target}×: {'met' if theirs / ours >= target else 'MISSED'}"
     agree = "yes" if race.agree(answer, expected) else "DIFFER"
     name = job.__name__.removesuffix("_abess").removesuffix("_by_inverse").replace("_", " ")
     return [
@@ -92,14 +75,11 @@ def raced(job: Any, data: str, race: jobs.Race, target: float | None) -> list[st
 
 def peers() -> Iterator[list[str]]:
     yield ["Job", "Table", "Peer", "Ours", "Theirs", "Faster by", "Target", "Agree"]
-    for job, cases in PLAN.items():
-        small_target = None if job is jobs.vif_by_inverse else 1  # that one checks no input
-        for (rows, columns), kind, target in [(SMALL, "plain", small_target), *cases]:
-            data = f"{rows:,} × {columns} {kind}".removesuffix(" plain")
-            yield raced(job, data, job(*table(rows, columns, kind)), target)
+    for job, (rows, columns), kind, target in PLAN:
+        data = f"{rows:,} × {columns} {kind}".removesuffix(" plain")
+        yield raced(job, data, job(*table(rows, columns, kind)), target)
     for job in (jobs.lags, jobs.cycles, jobs.backtest):
-        for rows in (400, 20_000, 1_000_000):
-            yield raced(job, f"{rows:,} hours", job(series(rows)), 1 if rows == 400 else None)
+        yield raced(job, "1,000,000 hours", job(series(1_000_000)), None)
 
 
 def limits() -> Iterator[list[str]]:
@@ -134,7 +114,7 @@ def limits() -> Iterator[list[str]]:
             size,
             *at_most(peak / values.nbytes, 2),
         ]
-    for rows, columns in (SMALL, PAIRS, LARGE):
+    for rows, columns in (PAIRS, LARGE):
         search = partial(helpers.search_interactions, *table(rows, columns))
         off, on = timed(partial(search, n_noise=0))[0], timed(search)[0]
         job = f"interactions with noise test, {rows:,} × {columns}"

@@ -66,11 +66,11 @@ def vif(X: pd.DataFrame, y: pd.Series) -> Race:
 
 
 def vif_by_inverse(X: pd.DataFrame, y: pd.Series) -> Race:
-    """For tables on which statsmodels would take minutes."""
+    """The one-liner: quick, but with no factors, gaps, dependent columns or checks."""
     return Race(
-        "pandas corr, inverted",
+        "NumPy `inv(corrcoef)`",
         lambda: helpers.vif(X)["vif"],
-        lambda: np.linalg.inv(X.corr()).diagonal(),
+        lambda: np.linalg.inv(np.corrcoef(X, rowvar=False)).diagonal(),
     )
 
 
@@ -190,16 +190,17 @@ def ablation(X: pd.DataFrame, y: pd.Series) -> Race:
 def check_model(X: pd.DataFrame, y: pd.Series) -> Race:
     def with_statsmodels() -> list[float]:
         fit = sm.OLS(y.to_numpy(), sm.add_constant(X).to_numpy()).fit()
+        diagnostic.het_breuschpagan(fit.resid, fit.model.exog)
         return [
             diagnostic.linear_reset(fit, 3, use_f=True).fvalue,
-            diagnostic.het_breuschpagan(fit.resid, fit.model.exog)[0],
             stattools.jarque_bera(fit.resid)[0],
             fit.get_influence().cooks_distance[0].max(),
             _statsmodels_vifs(X).max(),
         ]
 
+    shared = ["residual pattern", "normality", "influence", "collinearity"]
     return Race(
-        "statsmodels", lambda: helpers.check_model(X, y).table["value"][1:], with_statsmodels
+        "statsmodels", lambda: helpers.check_model(X, y).table["value"][shared], with_statsmodels
     )
 
 

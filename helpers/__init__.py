@@ -1,31 +1,34 @@
-"""Helpers for choosing and building regression features. Each name loads on first use."""
+"""Helpers for choosing and building regression features. Each name loads on first use.
+
+In a notebook, `helpers.vif?` shows a definition and an example, and `helpers.vif??` the code.
+"""
 
 from importlib import import_module
 from typing import Any
 
 _MODULE_OF = {
-    "load_dataset": "datasets",
-    "station_texts": "datasets",
+    "load_dataset": "datasets.loading",
+    "station_texts": "datasets.loading",
     "read_table": "reading",
-    "rank_correlations": "correlation",
-    "correlated_pairs": "correlation",
-    "vif": "collinearity",
-    "CorrelationPruner": "pruning",
-    "VIFPruner": "pruning",
-    "StepwiseSelector": "stepwise",
-    "search_interactions": "searches",
-    "search_powers": "searches",
-    "ablation": "feature_sets",
-    "linear_model": "models",
-    "TrendPlusResiduals": "models",
-    "cyclical": "cycles",
-    "calendar_cycle": "cycles",
-    "fourier_terms": "cycles",
-    "time_step": "time_steps",
-    "add_lags": "lags",
-    "backtest": "backtesting",
-    "forecast": "forecasting",
-    "check_model": "diagnostics",
+    "rank_correlations": "choosing.correlation",
+    "correlated_pairs": "choosing.correlation",
+    "vif": "choosing.collinearity",
+    "CorrelationPruner": "choosing.pruning",
+    "VIFPruner": "choosing.pruning",
+    "StepwiseSelector": "choosing.stepwise",
+    "search_interactions": "choosing.searches",
+    "search_powers": "choosing.searches",
+    "ablation": "choosing.ablation",
+    "linear_model": "models.linear",
+    "TrendPlusResiduals": "models.hybrid",
+    "cyclical": "series.cycles",
+    "calendar_cycle": "series.cycles",
+    "fourier_terms": "series.cycles",
+    "time_step": "series.time_steps",
+    "add_lags": "series.lags",
+    "backtest": "series.backtesting",
+    "forecast": "series.forecasting",
+    "check_model": "choosing.diagnostics",
 }
 
 __all__ = [*_MODULE_OF, "plots"]

@@ -1,6 +1,6 @@
 """Argument checks whose errors give the argument, what is allowed and what came."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
@@ -52,26 +52,39 @@ def as_list(names: Any) -> list[Any]:
     return list(names) if pd.api.types.is_list_like(names) else [names]
 
 
+def counted(number: int, noun: str) -> str:
+    """1 day, 28 days."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def as_frame(X: Any) -> pd.DataFrame:
-    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
+    """A pandas DataFrame of an array, or of a table from another library such as polars."""
+    frame = pd.DataFrame(X.to_pandas() if hasattr(X, "to_pandas") else X)
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise ValueError(f"More than one column is named {listed(repeated)}; rename or drop one.")
     return frame
 
 
-def aligned(values: Sequence[Any] | Any, index: pd.Index, argument: str) -> pd.Series:
-    """One value per row: matched by label if they have labels, by position if not."""
+def has_row_labels(table: Any) -> bool:
+    return isinstance(table, pd.DataFrame | pd.Series)
+
+
+def aligned(values: Any, X: Any, argument: str) -> pd.Series:
+    """One value per row of X: matched by label if both have row labels, else by position."""
+    index = X.index if has_row_labels(X) else pd.RangeIndex(np.shape(X)[0])
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
+    elif not hasattr(values, "__len__"):
+        values = np.asarray(values)
     if np.ndim(values) != 1:
         raise ValueError(f"{argument} must be one column of values; got shape {np.shape(values)}.")
     if len(values) != len(index):
         raise ValueError(f"{argument} has {len(values):,} values for {len(index):,} rows.")
     if not isinstance(values, pd.Series):
-        return pd.Series(values, index=index, name=argument)
-    if values.index.equals(index):
-        return values
+        return pd.Series(values, name=argument).set_axis(index)
+    if not has_row_labels(X) or values.index.equals(index):
+        return values.set_axis(index)
     if not (index.is_unique and values.index.is_unique and index.isin(values.index).all()):
         raise ValueError(
             f"The row labels of {argument} differ from the table's, so rows can't be matched. "

@@ -69,7 +69,7 @@ def _dispatch(options: argparse.Namespace) -> int:
 
         return start(options.folder, not options.no_launch, options.solved)
     if options.command == "fetch":
-        from ..downloads import fetch
+        from ..datasets.downloads import fetch
 
         print(*fetch(options.to), sep="\n")
         if options.to:

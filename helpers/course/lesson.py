@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 
 from ..plots.display import show, show_note, show_table
 from ..plots.style import ORANGE, styled
-from . import exercises, published
+from . import published
+from .lessons import material
 from .parameters import changed_parameters, refuse_unknown_injected
 from .slider import show_with_slider
 
@@ -20,9 +21,9 @@ class Lesson:
 
     def __init__(self, number: int, data: pd.DataFrame, **parameters: Any) -> None:
         refuse_unknown_injected()
-        self.number, self.data = number, data.copy()
+        self.material, self.data = material(number), data.copy()
         self.simulated = bool(data.attrs.get("simulated"))
-        self.changed = changed_parameters(number, parameters)
+        self.changed = changed_parameters(self.material.parameters, parameters)
         notes = []
         if self.changed:
             values = ", ".join(f"{name} = {value}" for name, value in self.changed.items())
@@ -75,12 +76,12 @@ class Lesson:
         show_with_slider(lambda value: self._stamped(draw(value)), label, options, start, alt)
 
     def published(self, key: str) -> Any:
-        """One of the article's figures, by its key in published.toml."""
-        return published.figures(self.number)[key]["published"]
+        """One of the article's figures, by its key in the lesson's module."""
+        return self.material.published[key].value
 
     def compare(self, ours: Mapping[str, Any]) -> None:
         """Display the article's figures beside ours, with a verdict each."""
-        table = published.compare(self.number, ours, self.simulated, self.changed)
+        table = published.compare(self.material.published, ours, self.simulated, self.changed)
         show_table(table, metadata={"published": table.to_dict("records")})
 
     def check(self, name: str, answer: Any) -> None:
@@ -88,12 +89,12 @@ class Lesson:
         if answer is ... or answer is None:
             status, message = "not attempted", "Put your answer in place of the three dots."
         else:
-            status, message = exercises.find(self.number, name).mark(self.data, answer)
+            status, message = self.material.exercise(name).mark(self.data, answer)
         colour = {"correct": GREEN, "not yet": ORANGE, "not attempted": GREY}[status]
         show_note(f"{status.capitalize()}.", message, colour=colour, metadata={"exercise": status})
 
     def hint(self, name: str) -> None:
-        show_note("Hint", exercises.find(self.number, name).hint)
+        show_note("Hint", self.material.exercise(name).hint)
 
     def solution(self, name: str) -> None:
-        show_note("Solution", code=exercises.find(self.number, name).code)
+        show_note("Solution", code=self.material.exercise(name).code)

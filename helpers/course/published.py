@@ -1,8 +1,7 @@
-"""The articles' figures, from published.toml, and the verdict on each."""
+"""A figure that an article publishes, and the verdict on ours."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,53 +10,57 @@ import pandas as pd
 MISSED = "MISSED"
 
 
-def figures(lesson: int) -> dict[str, dict[str, Any]]:
-    text = Path(__file__).with_suffix(".toml").read_text("utf-8")
-    return tomllib.loads(text).get(f"{lesson:02d}", {})
+@dataclass(frozen=True)
+class Published:
+    label: str
+    value: Any
+    tolerance: float = 0  # the article's rounding, unless a comment says otherwise
+    digits: int = 0  # decimals to show of ours
+    wording: str = ""  # how the article puts it, if not as a plain number
+    correct: Any = None  # if the article is wrong: an independent value, which ours must match
+    bracket: bool = False  # ours is a (low, high) range that must contain the value
+    depends_on: tuple[str, ...] = ()  # parameters whose default the figure assumes
+
+    def verdict(self, ours: Any) -> str:
+        if self.bracket:
+            low, high = ours
+            return "bracketed" if low <= self.value <= high else MISSED
+        if self.correct is not None:
+            return "article is wrong" if self._matches(ours, self.correct) else MISSED
+        return "reproduced" if self._matches(ours, self.value) else MISSED
+
+    def _matches(self, ours: Any, expected: Any) -> bool:
+        if isinstance(expected, str):
+            return bool(ours == expected)
+        same_shape = np.shape(ours) == np.shape(expected)
+        return same_shape and np.allclose(ours, expected, 0, self.tolerance)
 
 
-def _matches(ours: Any, expected: Any, tolerance: float) -> bool:
-    if isinstance(expected, str):
-        return bool(ours == expected)
-    return np.shape(ours) == np.shape(expected) and np.allclose(ours, expected, 0, tolerance)
-
-
-def verdict(figure: Mapping[str, Any], ours: Any) -> str:
-    published, tolerance = figure["published"], figure["tolerance"]
-    if figure.get("bracket"):
-        low, high = ours
-        return "bracketed" if low - tolerance <= published <= high + tolerance else MISSED
-    if "correct" in figure:
-        return "article is wrong" if _matches(ours, figure["correct"], tolerance) else MISSED
-    return "reproduced" if _matches(ours, published, tolerance) else MISSED
-
-
-def _written(value: Any, digits: int | None = None) -> str:
+def _written(value: Any, form: str, between: str = ", ") -> str:
     if isinstance(value, str):
         return value
-    numbers = np.atleast_1d(value).tolist()
-    return ", ".join(f"{n:.10g}" if digits is None else f"{n:.{digits}f}" for n in numbers)
+    return between.join(format(number, form) for number in np.atleast_1d(value).tolist())
 
 
 def compare(
-    lesson: int, ours: Mapping[str, Any], simulated: bool, changed: Iterable[str]
+    figures: Mapping[str, Published],
+    ours: Mapping[str, Any],
+    simulated: bool,
+    changed: Iterable[str],
 ) -> pd.DataFrame:
     """A row per published figure: `figure`, `published`, `ours`, `verdict`."""
-    wanted = figures(lesson)
-    if set(ours) != set(wanted):
-        raise ValueError(
-            f"These figures are missing or unknown: {sorted(set(ours) ^ set(wanted))}."
-        )
+    if unmatched := sorted(set(ours) ^ set(figures)):
+        raise ValueError(f"These figures are missing or unknown: {unmatched}.")
     rows = []
-    for key, figure in wanted.items():
-        applies = not simulated and set(changed).isdisjoint(figure.get("depends_on", []))
-        shown = _written(ours[key], figure.get("digits", 0))
+    for key, figure in figures.items():
+        applies = not simulated and set(changed).isdisjoint(figure.depends_on)
+        between = " to " if figure.bracket else ", "
         rows.append(
             {
-                "figure": figure["label"],
-                "published": figure.get("wording", _written(figure["published"])),
-                "ours": shown.replace(", ", " to ") if figure.get("bracket") else shown,
-                "verdict": verdict(figure, ours[key]) if applies else "not checked",
+                "figure": figure.label,
+                "published": figure.wording or _written(figure.value, ".10g"),
+                "ours": _written(ours[key], f".{figure.digits}f", between),
+                "verdict": figure.verdict(ours[key]) if applies else "not checked",
             }
         )
     return pd.DataFrame(rows)

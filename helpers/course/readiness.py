@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import pandas as pd
 
-from ..datasets import BUNDLED, REMOTE, load_dataset
+from ..datasets.loading import BUNDLED, REMOTE, load_dataset
 
 _LIBRARIES = ["ipywidgets", "matplotlib", "scipy", "seaborn", "sklearn", "statsmodels"]
 _REINSTALL = "Install the course again, as the README shows."

@@ -20,9 +20,9 @@ def prepared(path: Path, solved: bool) -> NotebookNode:
         if "reveal" in cell.metadata.get("tags", []) and not solved:
             cell.metadata["jupyter"] = {"source_hidden": True}  # its figure title gives the answer
         if solved and "exercise" in cell.metadata.get("tags", []):
-            from . import exercises
+            from .lessons import solved_cell
 
-            cell.source = exercises.solved_cell(int(path.name[:2]), cell.source)
+            cell.source = solved_cell(int(path.name[:2]), cell.source)
     return notebook
 
 

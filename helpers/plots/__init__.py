@@ -1,4 +1,14 @@
-"""The course's plots. Each function returns a figure; `show` displays it with alt text."""
+"""The course's plots: one style, a title that states the finding, and your text kept as text.
+
+`bars`, `lines`, `scatter`, `histograms`, `heatmap` and `pair_plot` return a Matplotlib figure, and
+`canvas` and `panels` start an empty one. In a notebook, `show(figure, alt)`, `show_table(table)`
+and `show_note(heading, *paragraphs)` display things.
+
+>>> stores = helpers.load_dataset("carseats")
+>>> labels = {"title": "Dearer seats sell less", "x": "price", "y": "sales"}
+>>> figure = helpers.plots.scatter(stores["Price"], stores["Sales"], **labels)
+>>> figure.savefig("price.png")
+"""
 
 from .charts import bars, heatmap, histograms, lines, pair_plot, scatter
 from .display import show, show_note, show_table

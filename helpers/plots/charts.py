@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ..arguments import aligned, as_frame
 from .style import BLUE, GREY, ORANGE, canvas, panels, shortened, styled
 
 MAX_POINTS = 2_000
@@ -21,6 +22,11 @@ def _axes_for(axes: Axes | None, title: str, x: str, y: str, height: float = 3.6
         return canvas(title, x, y, height=height)[1]
     axes.set(title=title, xlabel=x, ylabel=y)
     return axes
+
+
+def _floats(values: Any) -> pd.DataFrame:
+    """Matplotlib can't draw pandas' nullable types, such as Int64."""
+    return as_frame(values).astype(float)
 
 
 def _number(value: float, digits: int) -> str:
@@ -51,7 +57,7 @@ def bars(
     axes: Axes | None = None,
 ) -> Figure:
     """Labelled horizontal bars: one per row, or a group per row for a DataFrame."""
-    table = pd.DataFrame(values)
+    table = _floats(values)
     count, chosen = table.shape[1], table.index.isin(list(highlight))
     axes = _axes_for(axes, title, x, y, 1.3 + 0.3 * (count > 1) + len(table) * (0.1 + 0.19 * count))
     for place, (name, column) in enumerate(table.items()):
@@ -89,19 +95,20 @@ def lines(
     axes: Axes | None = None,
 ) -> Figure:
     """A line per column against the index, over `observed` in grey and a named (low, high) band."""
-    table, axes = pd.DataFrame(values), _axes_for(axes, title, x, y)
+    table, axes = _floats(values), _axes_for(axes, title, x, y)
     if observed is not None:
         marker = "." if len(observed) <= 150 else ""
         axes.plot(
             _positions(observed.index),
-            observed,
+            observed.astype(float),
             color=GREY,
             lw=0.8,
             marker=marker,
             label="observed",
         )
     for name, (low, high) in (band or {}).items():
-        axes.fill_between(_positions(low.index), low, high, color=BLUE, alpha=0.2, lw=0, label=name)
+        limits = low.astype(float), high.astype(float)
+        axes.fill_between(_positions(low.index), *limits, color=BLUE, alpha=0.2, lw=0, label=name)
     for (name, column), dashes in zip(table.items(), cycle(["-", "--", "-.", ":"]), strict=False):
         look: dict[str, Any] = {
             "marker": "o" if len(table) <= 15 else "",
@@ -130,7 +137,8 @@ def scatter(
     axes: Axes | None = None,
 ) -> Figure:
     """Points, with `line` "fit" (least squares), "diagonal" or "zero". Large inputs are sampled."""
-    points = pd.DataFrame({"x": np.asarray(across), "y": np.asarray(up)}).dropna()
+    points = pd.DataFrame({"x": pd.Series(across), "y": aligned(up, across, "up")}).dropna()
+    points = points.astype(dict.fromkeys(points.select_dtypes(["number", "bool"]), float))
     shown = points
     if len(points) > MAX_POINTS:
         shown, x = (
@@ -141,9 +149,10 @@ def scatter(
     axes.plot(shown["x"], shown["y"], "o", ms=3.5, mew=0, alpha=0.9 if len(shown) < 100 else 0.5)
     if line is not None:
         ends = np.array([points["x"].min(), points["x"].max()])
-        heights = ends * (line == "diagonal")
         if line == "fit":
             heights = np.polynomial.Polynomial.fit(points["x"], points["y"], 1)(ends)
+        else:
+            heights = ends if line == "diagonal" else np.zeros(2)
         axes.plot(ends, heights, color=ORANGE, lw=1.6)
     if equal:
         axes.set_aspect("equal")
@@ -162,7 +171,7 @@ def histograms(
     axes: Axes | None = None,
 ) -> Figure:
     """A histogram per column on shared bins, and a labelled vertical line per mark."""
-    table, axes = pd.DataFrame(values), _axes_for(axes, title, x, y)
+    table, axes = _floats(values), _axes_for(axes, title, x, y)
     bins = np.histogram_bin_edges(table.stack().dropna(), 40)
     for name, column in table.items():
         label = str(name) if table.shape[1] > 1 else None
@@ -177,6 +186,7 @@ def heatmap(matrix: pd.DataFrame, *, title: str, scale: str = "correlation, r") 
     """A matrix with its numbers written in, orange below zero and purple above."""
     import seaborn
 
+    matrix = _floats(matrix).rename(index=shortened, columns=shortened)
     figure, axes = canvas(title, "", "", height=2.4 + 0.32 * len(matrix))
     reach = float(np.nanmax(np.abs(matrix)))
     seaborn.heatmap(
@@ -186,18 +196,15 @@ def heatmap(matrix: pd.DataFrame, *, title: str, scale: str = "correlation, r") 
         center=0,
         vmin=-reach if (matrix < 0).any(axis=None) else 0,
         vmax=reach,
+        annot=matrix.map(_number, digits=2),
+        annot_kws={"size": 9},
+        fmt="",
         cbar_kws={"label": scale},
-        xticklabels=False,
-        yticklabels=False,
+        xticklabels=True,
+        yticklabels=True,
     )
-    for (row, column), value in np.ndenumerate(matrix):
-        look = {"color": "white" if abs(value) > 0.65 * reach else "black", "size": 9}
-        axes.text(column + 0.5, row + 0.5, _number(value, 2), look, ha="center", va="center")
-    across, down = (np.arange(size) + 0.5 for size in reversed(matrix.shape))
-    axes.set_xticks(
-        across, map(shortened, matrix.columns), rotation=35, ha="right", rotation_mode="anchor"
-    )
-    axes.set_yticks(down, map(shortened, matrix.index))
+    axes.set_xticklabels(matrix.columns, rotation=35, ha="right", rotation_mode="anchor")
+    axes.tick_params(axis="y", rotation=0)
     axes.set(xlabel="", ylabel="")
     axes.grid(visible=False)
     return figure
@@ -205,18 +212,19 @@ def heatmap(matrix: pd.DataFrame, *, title: str, scale: str = "correlation, r") 
 
 @styled
 def pair_plot(table: pd.DataFrame, *, title: str) -> Figure:
-    """Every pair of columns as a scatter plot, with each column's histogram on the diagonal."""
+    """Every pair of numbers as a scatter plot, with each column's histogram on the diagonal."""
     figure, (placeholder,) = panels(title, 1, 1, height=7.6)
     placeholder.remove()
     # Fixed margins and a bare triangle of axes draw in a fraction of the time of a solved layout.
     figure.set_layout_engine("none")
+    table = _floats(as_frame(table).select_dtypes(["number", "bool"]))
     count = table.shape[1]
     grid = figure.add_gridspec(count, count, left=0.1, right=0.99, bottom=0.09, top=0.92)
     for row, (up, heights) in enumerate(table.items()):
         for column, (across, places) in enumerate(table.iloc[:, : row + 1].items()):
             axes = figure.add_subplot(grid[row, column])
             if row == column:
-                axes.stairs(*np.histogram(places, 12), fill=True, color=GREY)
+                axes.stairs(*np.histogram(places.dropna(), 12), fill=True, color=GREY)
             else:
                 axes.plot(places, heights, "o", ms=2.2, mew=0, alpha=0.6)
             axes.grid(visible=False)

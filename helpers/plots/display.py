@@ -70,7 +70,7 @@ def _texts(column: pd.Series, digits: int) -> list[str]:
     if column.dtype.kind == "f":
         digits = 0 if column.abs().min() >= 1_000 else digits
         return ["" if pd.isna(value) else f"{value:z,.{digits}f}" for value in column]
-    midnight = " 00:00:00" * (column.dtype.kind == "M")
+    midnight = " 00:00:00" if column.dtype.kind == "M" else ""
     return ["" if pd.isna(value) else str(value).removesuffix(midnight) for value in column]
 
 

@@ -32,10 +32,19 @@ def read_table(
 ) -> pd.DataFrame:
     """A CSV, TSV, Excel or Parquet file, with numbers and dates typed.
 
+    Use it for a file as people really save it, with titles, totals or another country's numbers.
     `attrs["notes"]` lists what was assumed. Where a file is ambiguous, the error names the option
     that settles it. `missing` adds marks of a missing value, and `text` names columns to leave as
     they are. An outlying code such as -9999 is read as missing, with a warning, unless
     `codes="keep"`.
+
+    >>> from pathlib import Path
+    >>> lines = ["Price list", "", "day;price", "25.02.2024;1.234,5", "26.02.2024;?"]
+    >>> _ = Path("prices.csv").write_text("\\n".join(lines))
+    >>> helpers.read_table("prices.csv")
+             day   price
+    0 2024-02-25  1234.5
+    1 2024-02-26     NaN
     """
     require_choice("codes", codes, ["missing", "keep"])
     require_choice("decimal", decimal, [None, ".", ","])

@@ -3,6 +3,6 @@
 from .series import SeriesReport
 from .series_input import calendar_features, read_series
 from .source import Source
-from .table import TableReport
+from .table_report import TableReport
 
 __all__ = ["SeriesReport", "Source", "TableReport", "calendar_features", "read_series"]

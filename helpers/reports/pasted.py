@@ -1,13 +1,10 @@
 """The code that ends a report. Every name from the user's file goes in through `repr`."""
 
 import re
-from typing import TYPE_CHECKING
 
-from ..design import is_factor
-
-if TYPE_CHECKING:
-    from .series import SeriesReport
-    from .table import TableReport
+from ..fitting.terms import is_factor
+from .series_choice import SeriesResults
+from .table import TableResult
 
 _SKLEARN = {
     "compose": ["make_column_transformer"],
@@ -15,11 +12,11 @@ _SKLEARN = {
     "impute": ["SimpleImputer"],
     "linear_model": ["LinearRegression"],
     "pipeline": ["make_pipeline", "make_union"],
-    "preprocessing": ["OneHotEncoder", "PolynomialFeatures", "StandardScaler", "TargetEncoder"],
+    "preprocessing": ["PolynomialFeatures", "StandardScaler", "TargetEncoder"],
 }
 _ENCODERS = {
     "numbers": 'make_pipeline(SimpleImputer(strategy="median"), StandardScaler())',
-    "factors": 'OneHotEncoder(handle_unknown="ignore", sparse_output=False)',
+    "factors": 'make_pipeline(SimpleImputer(strategy="constant"), helpers.linear_model()[0])',
     "many_levels": 'make_pipeline(TargetEncoder(target_type="continuous"), StandardScaler())',
 }
 
@@ -38,7 +35,7 @@ def _with_imports(own: list[str], lines: list[str]) -> str:
     return "\n".join([*imports, "", "import helpers", *own, "", body])
 
 
-def table_pipeline(report: "TableReport") -> str:
+def table_pipeline(report: TableResult) -> str:
     source, target = report.source, repr(report.target)
     lines = [f"data = {source.call('helpers.read_table')}"]
     if source.infinite:
@@ -53,16 +50,10 @@ def table_pipeline(report: "TableReport") -> str:
 
     kinds: dict[str, list[str]] = {}
     for name in report.kept:
-        kind = (
-            "many_levels"
-            if name in report.encoded
-            else "factors"
-            if is_factor(report.X[name])
-            else "numbers"
-        )
-        kinds.setdefault(kind, []).append(name)
+        kind = "factors" if is_factor(report.X[name]) else "numbers"
+        kinds.setdefault("many_levels" if name in report.encoded else kind, []).append(name)
     lines += [f"{kind} = {names!r}" for kind, names in kinds.items()]
-    to_float = ".astype(dict.fromkeys(numbers, float))" * ("numbers" in kinds)
+    to_float = ".astype(dict.fromkeys(numbers, float))" if "numbers" in kinds else ""
     lines += [
         f"X, y = data[{' + '.join(kinds)}]{to_float}, data[{target}]",
         "",
@@ -85,7 +76,7 @@ def table_pipeline(report: "TableReport") -> str:
     return _with_imports(source.imports, lines)
 
 
-def series_pipeline(report: "SeriesReport") -> str:
+def series_pipeline(report: SeriesResults) -> str:
     name, result = next(iter(report.results.items()))
     recipe, options = result.recipe, "".join(f", {k}={v!r}" for k, v in report.options.items() if v)
     own = [
@@ -95,7 +86,7 @@ def series_pipeline(report: "SeriesReport") -> str:
     lines = [
         f"source = {report.source.call('Source')}",
         f"y = read_series(source, {report.target!r}, {report.time!r}{options}).series[{name!r}]",
-        *['y = y.apply("log")  # undo it with .apply("exp")'] * recipe.log,
+        *(['y = y.apply("log")  # undo it with .apply("exp")'] if recipe.log else []),
         "",
         "model = make_pipeline(StandardScaler(), LinearRegression())",
         f"features = calendar_features(y, trend={recipe.trend}, season={recipe.season})",

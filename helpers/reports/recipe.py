@@ -5,6 +5,7 @@ Each step learns from the training rows that it is given, and from no others.
 
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,13 @@ from scipy.special import gammaln
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import TargetEncoder
 
-from ..correlation import rank_correlations
-from ..design import Design, is_factor
-from ..least_squares import TOLERANCE, Fit, root_of
-from ..searches import search_interactions, search_powers
-from ..stepwise import StepwiseSelector
+from ..choosing.correlation import rank_correlations
+from ..choosing.searches import search_interactions, search_powers
+from ..choosing.stepwise import StepwiseSelector
+from ..fitting.design import Design
+from ..fitting.encoder import Encoder
+from ..fitting.least_squares import TOLERANCE, Fit, column_totals, information_criterion, root_of
+from ..fitting.terms import is_factor
 
 MANY_LEVELS = 20
 SEARCH_ROWS = 30_000
@@ -56,8 +59,9 @@ def least_squares_errors(
     table: pd.DataFrame, y: pd.Series, train: np.ndarray, test: np.ndarray
 ) -> np.ndarray:
     design = Design.of(table, y)
-    fit = Fit.of(root_of(design, train), range(design.width - 1))
-    return np.concatenate([fit.errors(design.block(rows).T) for rows in design.chunks(test)])
+    root = root_of(design, train)
+    fit, blocks = Fit.of(root, range(design.width - 1)), map(design.block, design.chunks(test))
+    return np.concatenate([fit.errors(design.as_trained(b.T, column_totals(root))) for b in blocks])
 
 
 @dataclass
@@ -92,14 +96,13 @@ class Recipe:
         curves = [f"{name} up to power {power}" for name, power in self.powers.items()]
         return [*(f"{first} × {second}" for first, second in self.products), *curves]
 
-    def expanded(self, table: pd.DataFrame) -> pd.DataFrame:
+    def expanded(self, table: pd.DataFrame, train: Any = slice(None)) -> pd.DataFrame:
         """The recipe's columns followed by its new terms."""
 
         def parts(name: str) -> list[np.ndarray]:
-            column = table[name]
-            if is_factor(column):
-                return list(pd.get_dummies(column, drop_first=True).to_numpy(dtype=float).T)
-            return [column.to_numpy() - column.mean()]  # centring changes no prediction
+            encoder = Encoder(standardise=True).fit(table[[name]].iloc[train])
+            columns = list(encoder.transform(table).to_numpy().T)
+            return columns[1:] if is_factor(table[name]) else columns
 
         new = {
             f"{one} × {other} (term {number})": a * b
@@ -151,8 +154,8 @@ def _bic(table: pd.DataFrame, y: pd.Series) -> float:
     design = Design.of(table, y)
     root = root_of(design)
     fit = Fit.of(root, range(design.width - 1))
-    error = max(np.sum(fit.errors(root) ** 2), TOLERANCE**2 * root[:, -1] @ root[:, -1])
-    return design.n * np.log(error) + np.log(design.n) * len(fit.columns)
+    error = max(fit.squared_error(root), TOLERANCE**2 * root[:, -1] @ root[:, -1])
+    return information_criterion("bic", error, design.n, len(fit.columns))
 
 
 def _selection(table: pd.DataFrame, y: pd.Series) -> tuple[list[str], pd.DataFrame]:

@@ -9,10 +9,10 @@ from sklearn.base import clone
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import TimeSeriesSplit
 
-from ..design import Design
-from ..folds import Folds
-from ..models import linear_model
-from ..pruning import CorrelationPruner, VIFPruner
+from ..choosing.pruning import CorrelationPruner, VIFPruner
+from ..fitting.design import Design
+from ..fitting.folds import Folds
+from ..models.linear import linear_model
 from .recipe import Recipe, has_many_levels, least_squares_errors, model_columns, prepared
 
 MEAN, ALL, SELECTED, OURS = "mean only", "all columns", "selected columns", "this report's model"
@@ -26,9 +26,8 @@ def is_wide(table: pd.DataFrame) -> bool:
 
 def make_folds(y: pd.Series, groups: pd.Series | None = None, in_time: bool = False) -> Folds:
     count = 5 if groups is None else min(5, groups.nunique() - in_time)
-    return Folds.of(
-        Design.of(y.to_frame()[[]], y), TimeSeriesSplit(count) if in_time else count, groups
-    )
+    X = y.to_frame()[[]]
+    return Folds.of(X, Design.of(X, y), TimeSeriesSplit(count) if in_time else count, groups)
 
 
 @dataclass(frozen=True)
@@ -98,5 +97,7 @@ def _fold_errors(
             kept = clone(pruner).fit(seen, seen_y).get_support()
             errors[name] = errors[ALL] if kept.all() else errors_with(table.loc[:, kept])
     errors[SELECTED] = errors_with(table[recipe.selected])
-    errors[OURS] = errors_with(recipe.expanded(table)) if recipe.new_terms else errors[SELECTED]
+    errors[OURS] = (
+        errors_with(recipe.expanded(table, train)) if recipe.new_terms else errors[SELECTED]
+    )
     return errors, recipe

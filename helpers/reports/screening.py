@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from ..correlation import rank_correlations
-from ..design import is_factor
+from ..choosing.correlation import rank_correlations
+from ..fitting.terms import is_factor
 
 LEAK = 0.995
 _NAMED_AS_ID = re.compile(r"(?i:(^|[_ .-])(id|key|code|zip))$|[a-z](Id|ID)$")
@@ -40,20 +40,23 @@ def _unusable(column: pd.Series, insisted: bool) -> str:
     return ""
 
 
-def set_aside(X: pd.DataFrame, y: pd.Series, keep: list[str]) -> dict[str, str]:
+def unusable(X: pd.DataFrame, keep: list[str]) -> dict[str, str]:
     """The reason for each column that should not be used. Those in `keep` are not doubted."""
-    reasons = {name: why for name, column in X.items() if (why := _unusable(column, name in keep))}
+    return {name: why for name, column in X.items() if (why := _unusable(column, name in keep))}
+
+
+def likely_leaks(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
+    """The r of each column that all but equals the target."""
+    leaks: dict[str, float] = {}
     rows = slice(None, None, len(X) // _LEAK_SAMPLE + 1)
-    suspects, y = X.iloc[rows].drop(columns=[*reasons, *keep]), y.iloc[rows]
+    suspects, y = X.iloc[rows], y.iloc[rows]
     wide = [name for name, c in suspects.items() if is_factor(c) and c.nunique() > _LEAK_LEVELS]
     suspects = suspects.drop(columns=wide)
     if y.nunique() < 2:
-        return reasons
+        return leaks
     # Ranks also catch a copy of the target on another scale, such as its logarithm.
     for table, target in [(suspects, y), (suspects.select_dtypes("number").rank(), y.rank())]:
         ranking = rank_correlations(table, target)
-        for name, r in ranking.loc[
-            (ranking["r"].abs() >= LEAK) & (ranking["n"] >= 10), "r"
-        ].items():
-            reasons.setdefault(name, f"a likely leak: it all but equals the target (r = {r:.4f})")
-    return reasons
+        is_leak = (ranking["r"].abs() >= LEAK) & (ranking["n"] >= 10)
+        leaks = ranking.loc[is_leak, "r"].to_dict() | leaks
+    return leaks

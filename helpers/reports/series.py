@@ -7,62 +7,16 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..arguments import require_count
 from ..plots.style import shortened
 from . import pasted
-from .series_choice import LEVEL, MIN_VALUES, NAIVE, SeriesResult
+from .series_choice import LEVEL, NAIVE, SeriesResult, SeriesResults
 from .series_figures import DRAW
-from .series_input import read_series
-from .source import Source
 from .wording import amount, joined
 
 PLOTTED = 4
 
 
-class SeriesReport:
-    """`results` holds each series' choice, test and forecast, by name."""
-
-    def __init__(
-        self,
-        source: Source,
-        target: Any,
-        time: Any,
-        *,
-        group: Any = "",
-        horizon: int = 0,
-        step: str = "",
-        repeats: str = "",
-    ) -> None:
-        require_count("horizon", horizon, 0)
-        self.source, self.target = source, source.target(target, "NumVehicles")
-        self.time = source.column(time, "time", "Day")
-        self.options = {
-            "group": source.column(group, "group") if str(group or "") else None,
-            "step": step or None,
-            "repeats": repeats or None,
-        }
-        self.found = read_series(source, self.target, self.time, **self.options)
-        self.results: dict[str, SeriesResult] = {}
-        self.skipped: dict[str, str] = {}
-        for name, y in self.found.series.items():
-            try:
-                if len(y) < MIN_VALUES:
-                    raise ValueError(
-                        f"Too few rows: {len(y)} dates have a value, and a forecast report needs"
-                        f" {MIN_VALUES}."
-                    )
-                self.results[name] = SeriesResult(y, horizon, step or None)
-            except ValueError as error:
-                self.skipped[name] = str(error)
-        if not self.results:
-            split = f" Each value of {self.found.group!r} is a series." * bool(self.found.group)
-            raise ValueError(next(iter(self.skipped.values())) + split)
-        self.notes = [
-            *source.notes,
-            *self.found.notes,
-            *(f"{n} was left out. {why}" for n, why in self.skipped.items()),
-        ]
-
+class SeriesReport(SeriesResults):
     @property
     def findings(self) -> list[str]:
         results = self.results
@@ -106,7 +60,7 @@ class SeriesReport:
             ]
         else:
             is_lower = result.test.mae["model"] < result.test.mae[result.naive]
-            doubt = ", but its lead is too unsteady to rule out luck" * bool(is_lower)
+            doubt = ", but its lead is too unsteady to rule out luck" if is_lower else ""
             lines = [
                 (
                     f"Nothing clearly beats the naive forecast of {self.target}: copy"
@@ -121,7 +75,7 @@ class SeriesReport:
         if result.coverage is None or result.outlook["low"].hasnans:
             lines.append("The series is too short to give tested intervals at every horizon.")
         else:
-            warning = ", so treat them as too narrow" * (result.coverage < LEVEL - 0.05)
+            warning = ", so treat them as too narrow" if result.coverage < LEVEL - 0.05 else ""
             lines.append(
                 f"In the backtest, {LEVEL:.0%} intervals held {result.coverage:.0%} of the"
                 f" time{warning}."

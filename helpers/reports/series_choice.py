@@ -10,9 +10,12 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
-from ..backtesting import METHODS, Backtest, backtest, seasonal_naive
-from ..forecasting import Timeline, forecast
-from .series_input import calendar_features
+from ..arguments import require_count
+from ..series.backtesting import METHODS, Backtest, backtest
+from ..series.forecasting import forecast
+from ..series.timeline import Timeline
+from .series_input import calendar_features, read_series
+from .source import Source
 
 LEVEL = 0.9
 MIN_VALUES = 20
@@ -51,8 +54,8 @@ def _recipes(y: pd.Series, season: int) -> dict[str, Recipe]:
         (1, 1, usable),
     ]:
         recipe = Recipe(bool(trend), bool(seasonal and has_season), some)
-        parts = ["trend"] * trend + ["season"] * recipe.season
-        recipes[" + ".join(parts + [f"lags {', '.join(map(str, some))}"] * bool(some))] = recipe
+        parts = {"trend": trend, "season": recipe.season, f"lags {', '.join(map(str, some))}": some}
+        recipes[" + ".join(name for name, is_in in parts.items() if is_in)] = recipe
     if y.min() > 0:
         recipes[f"{list(recipes)[-1]}, on logs"] = Recipe(True, has_season, usable, log=True)
     return recipes
@@ -112,8 +115,8 @@ class SeriesResult:
         if self.beats_naive:
             values = self.recipe.restored(forecast(**common, **self.recipe.arguments(y)).to_numpy())
         else:
-            values = seasonal_naive(
-                future, future.length - 1, ahead, season if self.naive != "naive" else 1
+            values = future.seasonal_naive(
+                np.array(future.length - 1), ahead, season if self.naive != "naive" else 1
             )
         margins = self.replay.margins(LEVEL, self.method).reindex(ahead).to_numpy()
         limits = {"forecast": values, "low": values - margins, "high": values + margins}
@@ -141,3 +144,48 @@ class SeriesResult:
         by_stretch = saved.groupby(np.arange(len(saved)) * stretches // len(saved)).mean()
         is_wide = all(model < 0.75 * naive for model, naive in periods)
         return bool(is_wide or by_stretch.mean() > 2 * by_stretch.sem())
+
+
+class SeriesResults:
+    """`results` holds each series' choice, test and forecast, by name."""
+
+    def __init__(
+        self,
+        source: Source,
+        target: Any,
+        time: Any,
+        *,
+        group: Any = "",
+        horizon: int = 0,
+        step: str = "",
+        repeats: str = "",
+    ) -> None:
+        require_count("horizon", horizon, 0)
+        self.source, self.target = source, source.target(target, "NumVehicles")
+        self.time = source.column(time, "time", "Day")
+        self.options = {
+            "group": source.column(group, "group") if str(group or "") else None,
+            "step": step or None,
+            "repeats": repeats or None,
+        }
+        self.found = read_series(source, self.target, self.time, **self.options)
+        self.results: dict[str, SeriesResult] = {}
+        self.skipped: dict[str, str] = {}
+        for name, y in self.found.series.items():
+            try:
+                if len(y) < MIN_VALUES:
+                    raise ValueError(
+                        f"Too few rows: {len(y)} dates have a value, and a forecast report needs"
+                        f" {MIN_VALUES}."
+                    )
+                self.results[name] = SeriesResult(y, horizon, step or None)
+            except ValueError as error:
+                self.skipped[name] = str(error)
+        if not self.results:
+            split = f" Each value of {self.found.group!r} is a series." if self.found.group else ""
+            raise ValueError(next(iter(self.skipped.values())) + split)
+        self.notes = [
+            *source.notes,
+            *self.found.notes,
+            *(f"{n} was left out. {why}" for n, why in self.skipped.items()),
+        ]

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import require_choice
-from ..cycles import fourier_terms
-from ..design import is_factor
-from ..forecasting import Features
-from ..time_steps import Calendar, as_times
+from ..fitting.terms import is_factor
+from ..series.calendars import Calendar, as_times
+from ..series.cycles import fourier_terms
+from ..series.forecasting import Features
 from .source import Source
 
 MAX_SERIES = 100

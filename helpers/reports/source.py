@@ -102,7 +102,7 @@ class Source:
 
     @property
     def imports(self) -> list[str]:
-        return ["from helpers.files import COURSE"] * self.is_example
+        return ["from helpers.files import COURSE"] if self.is_example else []
 
     def overview(self) -> pd.DataFrame:
         """A row per column: how it was read, and how much of it is missing."""

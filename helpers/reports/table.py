@@ -1,4 +1,4 @@
-"""A report on a table: what was set aside, what the recipe chose, and how well that scores."""
+"""The results for a table: what was set aside, what the recipe chose, and how well that scores."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from ..correlation import correlated_pairs, rank_correlations
-from ..design import is_factor
-from ..diagnostics import ModelCheck, check_model
-from . import pasted, wording
+from ..choosing.correlation import correlated_pairs, rank_correlations
+from ..choosing.diagnostics import ModelCheck, check_model
+from ..fitting.terms import is_factor
 from .recipe import Recipe, has_many_levels, prepared
-from .scoring import ALL, MEAN, OURS, PRUNERS, SELECTED, Scores, is_wide, make_folds
-from .screening import is_coded_label, set_aside
+from .scoring import MEAN, OURS, PRUNERS, SELECTED, Scores, is_wide, make_folds
+from .screening import is_coded_label, likely_leaks, unusable
 from .source import Source
 
 MIN_ROWS = 15
 
 
-class TableReport:
+class TableResult:
     """`X` and `y` are the usable columns and rows, and `filled` is `X` as the models see it."""
 
     def __init__(
@@ -27,6 +26,20 @@ class TableReport:
     ) -> None:
         self.source, self.target = source, source.target(target, "mpg")
         self.notes = [*source.notes]
+        data = self._rows_with_a_target()
+        self.y = data.pop(self.target).astype(float)
+        self.set_aside = dict.fromkeys(source.columns(ignore), "ignored, as you asked")
+        if self.target in self.set_aside:
+            raise ValueError(f"The target {self.target!r} can't also be ignored.")
+        self.dates: pd.Series | None = None
+        folds = self._folds(data, source.column(group, "group") if str(group or "") else None)
+        self.X = self._screened(data.drop(columns=list(self.set_aside)), source.columns(keep))
+        self.scores = {name: Scores.of(self.X, self.y, splits) for name, splits in folds.items()}
+        self.scheme, self.score = next(iter(self.scores.items()))
+        self._choose_on_all_rows()
+
+    def _rows_with_a_target(self) -> pd.DataFrame:
+        source = self.source
         data = source.data[source.data[self.target].notna()]
         self.row_numbers, data = data.index + 1, data.reset_index(drop=True)
         if len(data) < MIN_ROWS:
@@ -36,20 +49,18 @@ class TableReport:
             )
         if lost := len(source.data) - len(data):
             self.notes.append(f"{lost:,} rows have no {self.target!r}, and were left out.")
-        self.y = data.pop(self.target).astype(float)
+        return data
 
-        self.set_aside = dict.fromkeys(source.columns(ignore), "ignored, as you asked")
-        if self.target in self.set_aside:
-            raise ValueError(f"The target {self.target!r} can't also be ignored.")
-        self.dates: pd.Series | None = None
-        folds = self._folds(data, source.column(group, "group") if str(group or "") else None)
-        data = data.drop(columns=list(self.set_aside))
-        self.set_aside |= set_aside(data, self.y, [n for n in source.columns(keep) if n in data])
+    def _screened(self, data: pd.DataFrame, keep: list[str]) -> pd.DataFrame:
+        self.set_aside |= unusable(data, keep)
+        doubted = data.drop(columns=[*self.set_aside, *keep], errors="ignore")
+        self.leaks = likely_leaks(doubted, self.y)
+        for name, r in self.leaks.items():
+            self.set_aside[name] = f"a likely leak: it all but equals the target (r = {r:.4f})"
         usable = {name: self._typed(data[name]) for name in data if name not in self.set_aside}
-        self.X = pd.DataFrame(usable, data.index, copy=False)
+        return pd.DataFrame(usable, data.index, copy=False)
 
-        self.scores = {name: Scores.of(self.X, self.y, splits) for name, splits in folds.items()}
-        self.scheme, self.score = next(iter(self.scores.items()))
+    def _choose_on_all_rows(self) -> None:
         self.filled = prepared(self.X, self.y, np.arange(len(self.X)))
         self.encoded = [name for name in self.X if has_many_levels(self.X[name])]
         self.recipe = Recipe.chosen(self.filled, self.y, self.encoded)
@@ -103,18 +114,6 @@ class TableReport:
         return labels
 
     @property
-    def findings(self) -> list[str]:
-        return wording.findings(self)
-
-    @property
-    def decisions(self) -> pd.DataFrame:
-        return wording.decisions(self)
-
-    @property
-    def pipeline(self) -> str:
-        return pasted.table_pipeline(self)
-
-    @property
     def pruned(self) -> pd.DataFrame:
         """What each pruner would drop, if it were run on all the rows."""
         dropped = {
@@ -133,23 +132,3 @@ class TableReport:
         if self.dates is not None:
             table = table.iloc[self.dates.argsort(kind="stable")]
         return check_model(table, y, ordered=self.dates is not None)
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        return {
-            "file": self.source.path.name,
-            "rows": len(self.source.data),
-            "rows_used": len(self.y),
-            "target": self.target,
-            "predicts": self.predicts,
-            "kept": self.kept,
-            "new_terms": self.recipe.new_terms if self.predicts else [],
-            "set_aside": self.set_aside,
-            "folds": self.scheme,
-            "cv_r2": self.score.r2(OURS),
-            "cv_r2_mean_only": self.score.r2(MEAN),
-            "cv_r2_all_columns": self.score.r2(ALL),
-            "findings": self.findings,
-            "notes": self.notes,
-            "pipeline": self.pipeline,
-        }

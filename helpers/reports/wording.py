@@ -1,14 +1,11 @@
 """A table report's findings and keep/drop reasons, as sentences."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from .scoring import ALL, MEAN, NEGLIGIBLE, OURS, PRUNERS, SELECTED
-
-if TYPE_CHECKING:
-    from .table import TableReport
+from .table import TableResult
 
 
 def joined(names: Iterable[str], most: int = 6) -> str:
@@ -22,7 +19,7 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def findings(report: "TableReport") -> list[str]:
+def findings(report: TableResult) -> list[str]:
     score, target = report.score, report.target
     ours, mean, everything = (f"{score.r2(method):z.3f}" for method in (OURS, MEAN, ALL))
     rival = "ridge regression on all columns" if report.is_wide else "all columns"
@@ -69,11 +66,9 @@ def findings(report: "TableReport") -> list[str]:
         )
     for scheme, other in list(report.scores.items())[1:]:
         flatters = scheme == "shuffled folds" and other.r2(OURS) > score.r2(OURS) + 0.02
-        lines.append(
-            f"With {scheme} the R² is"
-            f" {other.r2(OURS):z.3f}{', which flatters the model' * flatters}."
-        )
-    if leaks := [name for name, reason in report.set_aside.items() if "leak" in reason]:
+        remark = ", which flatters the model" if flatters else ""
+        lines.append(f"With {scheme} the R² is {other.r2(OURS):z.3f}{remark}.")
+    if leaks := list(report.leaks):
         lines.append(
             f"Set aside as a likely leak: {joined(leaks)}. If that is really known before {target} "
             "is, bring it back with the keep option."
@@ -83,7 +78,7 @@ def findings(report: "TableReport") -> list[str]:
     return lines + report.source.alerts
 
 
-def _on_new_terms(report: "TableReport") -> list[str]:
+def _on_new_terms(report: TableResult) -> list[str]:
     if report.recipe.new_terms:
         gain = report.score.gain(OURS, SELECTED)[0]
         return [
@@ -99,7 +94,7 @@ def _on_new_terms(report: "TableReport") -> list[str]:
     return ["No product or power of the columns was worth adding."] if searched else []
 
 
-def _on_pruning(report: "TableReport") -> list[str]:
+def _on_pruning(report: TableResult) -> list[str]:
     costs = {
         name: -report.score.gain(name, ALL)[0] for name in PRUNERS if name in report.score.errors
     }
@@ -114,7 +109,7 @@ def _on_pruning(report: "TableReport") -> list[str]:
     return []
 
 
-def decisions(report: "TableReport") -> pd.DataFrame:
+def decisions(report: TableResult) -> pd.DataFrame:
     """A row per column of the file other than the target: `decision` and `reason`."""
     closest: dict[str, str] = {}
     for pair in report.pairs.itertuples():

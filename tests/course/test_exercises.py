@@ -5,26 +5,16 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers import datasets
-from helpers.course import exercises
+from helpers.course import lessons
+from helpers.datasets import loading as datasets
 
-DATA = [
-    "book_sales",
-    "stations",
-    "cruise_ships",
-    "tunnel",
-    "carseats",
-    "auto_mpg",
-    "cruise_ships",
-    "tunnel",
-]
 CASES = [
     pytest.param(
         number, name, simulated, marks=[pytest.mark.remote_data] * (remote and not simulated)
     )
-    for number, data in enumerate(DATA)
-    for remote in [data in datasets.REMOTE]
-    for name in exercises.of_lesson(number)
+    for number in lessons.NUMBERS
+    for remote in [lessons.material(number).data in datasets.REMOTE]
+    for name in lessons.material(number).exercises
     for simulated in [False, True][: 1 + remote]
 ]
 NONSENSE = [
@@ -45,17 +35,21 @@ NONSENSE = [
 ]
 
 
+def find(number, name):
+    return lessons.material(number).exercise(name)
+
+
 @cache
 def data_for(number, simulated):
     with pytest.MonkeyPatch.context() as patch:
         if simulated:
             patch.setattr(datasets, "_remote_texts", lambda *_: None)
-        return helpers.load_dataset(DATA[number])
+        return helpers.load_dataset(lessons.material(number).data)
 
 
 @pytest.mark.parametrize(("number", "name", "simulated"), CASES)
 def test_the_solution_passes_and_each_mistake_is_named(number, name, simulated):
-    exercise, data = exercises.find(number, name), data_for(number, simulated)
+    exercise, data = find(number, name), data_for(number, simulated)
     assert exercise.mark(data, exercise.solve(data)) == ("correct", exercise.why)
     assert exercise.hint
     assert exercise.mistakes
@@ -86,14 +80,14 @@ def test_the_solution_passes_and_each_mistake_is_named(number, name, simulated):
     ],
 )
 def test_answers_as_learners_type_them(number, name, answer, expected):
-    assert expected in " ".join(exercises.find(number, name).mark(data_for(number, True), answer))
+    assert expected in " ".join(find(number, name).mark(data_for(number, True), answer))
 
 
 def test_other_right_answers_to_whole_column_exercises():
     stores, tunnel = data_for(4, False), data_for(3, False)
     ratio = stores["Price"] / stores["CompPrice"]
-    assert exercises.find(4, "one_price").mark(stores, ratio[::-1])[0] == "correct"
-    assert "too good" in exercises.find(4, "one_price").mark(stores, stores["Sales"])[1]
+    assert find(4, "one_price").mark(stores, ratio[::-1])[0] == "correct"
+    assert "too good" in find(4, "one_price").mark(stores, stores["Sales"])[1]
     by_date = helpers.add_lags(tunnel, "NumVehicles", 2)["NumVehicles_lag_2"]
     for answer in (by_date, by_date.dropna(), by_date.to_frame(), by_date.tolist()):
-        assert exercises.find(3, "two_day_lag").mark(tunnel, answer)[0] == "correct"
+        assert find(3, "two_day_lag").mark(tunnel, answer)[0] == "correct"

@@ -2,22 +2,12 @@
 
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
-from helpers.course import notebooks
-
-CHANGED = {
-    "00": {},
-    "01": {"seed": 1, "test_size": 0.4},
-    "02": {"seed": 1, "vif_threshold": 10, "top_lines": 3},
-    "03": {"lag": 7, "test_days": 30},
-    "04": {"seed": 1, "test_size": 0.4, "max_power": 3},
-    "06": {"seed": 1, "n_resamples": 10, "level": 0.8},
-    "07": {"seed": 1, "test_days": 180, "horizon": 14, "level": 0.8},
-    "08": {"target": "weight", "ignore": "mpg, acceleration", "group": "model year"},
-    "09": {"horizon": 4, "step": "week", "repeats": "mean"},
-}
+from helpers.course import lessons, notebooks
+from helpers.datasets.loading import REMOTE
 
 
 def texts(notebook):
@@ -34,26 +24,23 @@ def verdicts(notebook):
     }
 
 
-@pytest.mark.parametrize("number", CHANGED)
-def test_runs_with_other_parameters(number, without_remote_data):
-    stored = notebooks.read(*notebooks.paths([number]))
-    executed = notebooks.execute(stored, CHANGED[number])
+@pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.name[:2])
+def test_runs_with_other_parameters(path, without_remote_data):
+    number, stored = int(path.name[:2]), notebooks.read(path)
+    settings = import_module(f"tests.claims.test_{number:02d}").OTHER_SETTINGS
+    executed = notebooks.execute(stored, settings)
     assert notebooks.failure(executed) is None
     assert texts(executed) != texts(stored)
-    first, figures = (
-        texts(executed)[0],
-        [text for text in texts(executed) if text.startswith("Figure")],
-    )
-    assert ("describe the defaults" in first) == ("01" <= number <= "07")
-    assert ("simulated" in first) == (number in {"00", "01", "02", "06"})
-    assert {"simulated" in figure for figure in figures} == {number in {"01", "02", "06"}}
-    expected = {
-        "01": {"not checked"},
-        "02": {"not checked"},
-        "03": {"reproduced"},
-        "04": {"not checked", "reproduced"},
-    }
-    assert set(verdicts(executed).values()) == expected.get(number, set())
+    if number not in lessons.NUMBERS:
+        return
+    material, shown = lessons.material(number), texts(executed)
+    assert set(settings) == set(material.parameters)
+    assert ("describe the defaults" in shown[0]) == bool(settings)
+    simulated = material.data in REMOTE
+    assert {"simulated" in text for text in shown if text.startswith("Figure")} == {simulated}
+    for figure in material.published.values():
+        is_checked = verdicts(executed)[figure.label] != "not checked"
+        assert is_checked == (not simulated and not figure.depends_on)
 
 
 def papermill(folder, *parameters):

@@ -9,12 +9,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from helpers.course import exercises, notebooks
-from helpers.course.parameters import PARAMETERS
+from helpers.course import lessons, notebooks
 from helpers.files import COURSE
 
 every_notebook = pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.name[:2])
-every_lesson = pytest.mark.parametrize("number", range(1, 8))
+every_lesson = pytest.mark.parametrize("number", lessons.NUMBERS[1:])
 
 
 def cells(path, kind):
@@ -79,16 +78,18 @@ def test_links_lead_somewhere(path):
 def test_the_text_describes_the_parameters_cell(number):
     in_cell = notebooks.defaults(notebooks.read(lesson_path(number)))
     in_cell.pop("fallback", None)
-    assert in_cell == {name: default for name, (default, _, _) in PARAMETERS[number].items()}
+    assert in_cell == {
+        name: default for name, (default, _, _) in lessons.material(number).parameters.items()
+    }
 
 
 @every_lesson
 def test_a_lesson_has_exercises_questions_and_a_slider(number):
     code = "\n".join(cell.source for cell in cells(lesson_path(number), "code"))
     prose = [cell.source for cell in cells(lesson_path(number), "markdown")]
-    names = exercises.NAME_IN_CELL.findall(code)
+    names = lessons.NAME_IN_CELL.findall(code)
     assert len(names) >= 4
-    assert sorted(names) == sorted(exercises.of_lesson(number))
+    assert sorted(names) == sorted(lessons.material(number).exercises)
     assert code.count("lesson.explore(") == 1
     assert "Predict, then run" in "".join(prose)
     assert "Open problem" in "".join(prose)
@@ -108,27 +109,19 @@ def test_no_solution_overwrites_a_name_that_the_lesson_uses(number):
     ]
     names = set().union(*(assigned(cell.source) for cell in ordinary))
     assert "answer" not in names
-    for exercise in exercises.of_lesson(number).values():
+    for exercise in lessons.material(number).exercises.values():
         assert assigned(exercise.code) & names <= {"_"}
 
 
-@pytest.mark.parametrize(
-    ("number", "exceptions", "usual"),
-    [
-        (1, {}, "reproduced"),
-        (
-            2,
-            {
-                "Share of ships in the top 5 lines, %": "article is wrong",
-                "r of length with crew": "article is wrong",
-            },
-            "reproduced",
-        ),
-        (3, {}, "reproduced"),
-        (4, {"Pairs of features": "reproduced"}, "bracketed"),
-        (5, {}, "reproduced"),
-    ],
-)
-def test_verdicts(number, exceptions, usual):
-    [(_, rows)] = notebooks.recorded(notebooks.read(lesson_path(number)), "published")
-    assert {row["figure"]: row["verdict"] for row in rows if row["verdict"] != usual} == exceptions
+@every_lesson
+def test_every_published_figure_is_stored_with_a_verdict(number):
+    stored = notebooks.recorded(notebooks.read(lesson_path(number)), "published")
+    verdicts = {row["figure"]: row["verdict"] for _, rows in stored for row in rows}
+    assert list(verdicts) == [f.label for f in lessons.material(number).published.values()]
+    assert not {"MISSED", "not checked"} & set(verdicts.values())
+
+
+def test_the_map_leads_to_every_notebook():
+    first, *others = notebooks.paths()
+    prose = "".join(cell.source for cell in cells(first, "markdown"))
+    assert [path.name for path in others if f"]({path.name})" not in prose] == []

@@ -1,0 +1,1 @@
+"""Which features to keep: correlation, VIF, pruning, selection, searches and model checks."""

@@ -1,0 +1,1 @@
+"""The course's data: bundled, downloaded, or simulated in place of a download."""

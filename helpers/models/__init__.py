@@ -1,0 +1,1 @@
+"""Small scikit-learn models that the lessons share."""

@@ -1,0 +1,52 @@
+"""A line for the trend, and another model for what the line leaves."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score
+
+from ..arguments import aligned, as_frame, as_list, require_names
+from .linear import ready_for
+
+
+class TrendPlusResiduals(RegressorMixin, BaseEstimator):
+    """A straight line on the `trend` columns, plus `residual_model` on the others for the rest.
+
+    Use it to forecast a rising or falling series with trees, which can't continue a trend.
+
+    >>> from sklearn.ensemble import GradientBoostingRegressor
+    >>> traffic = helpers.load_dataset("tunnel")["NumVehicles"]
+    >>> def calendar(dates):
+    ...     return pd.DataFrame({"time": helpers.time_step(dates), "weekday": dates.day_name()})
+    >>> trees = GradientBoostingRegressor(n_estimators=20, random_state=0)
+    >>> hybrid = helpers.TrendPlusResiduals(trees)
+    >>> outlook = helpers.forecast(hybrid, traffic, horizon=8, features=calendar)
+    >>> round(outlook.iloc[7] - outlook.iloc[0])  # a week of the trend, 22.5 a day
+    157
+    """
+
+    def __init__(self, residual_model: Any, trend: Any = "time") -> None:
+        self.residual_model = residual_model
+        self.trend = trend
+
+    def fit(self, X: pd.DataFrame, y: Any) -> Self:
+        (trend, others), y = self._parts(X), aligned(y, X, "y")
+        self.line_ = ready_for(LinearRegression(), trend).fit(trend, y)
+        residuals = y - self.line_.predict(trend)
+        self.residual_model_ = ready_for(self.residual_model, others).fit(others, residuals)
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        trend, others = self._parts(X)
+        return self.line_.predict(trend) + self.residual_model_.predict(others)
+
+    def score(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> float:
+        return r2_score(aligned(y, X, "y"), self.predict(X), sample_weight=sample_weight)
+
+    def _parts(self, X: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        frame, names = as_frame(X), as_list(self.trend)
+        require_names(names, frame.columns)
+        return frame[names].rename(columns=str), frame.drop(columns=names).rename(columns=str)

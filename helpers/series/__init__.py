@@ -1,0 +1,1 @@
+"""Features from time, and forecasts: steps, cycles, lags and backtests."""

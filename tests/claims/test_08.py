@@ -1,0 +1,1 @@
+OTHER_SETTINGS = {"target": "weight", "ignore": "mpg, acceleration", "group": "model year"}

@@ -1,0 +1,1 @@
+OTHER_SETTINGS = {"horizon": 4, "step": "week", "repeats": "mean"}

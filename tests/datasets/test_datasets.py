@@ -1,0 +1,126 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pandas as pd
+import pytest
+
+import helpers
+from helpers.course.cli import main
+from helpers.datasets import downloads
+from helpers.files import COURSE
+
+BUNDLED_HASHES = {
+    "auto_mpg": "79bada562eb8a7f41d3f51e70676d2305a006f12be67f00388f9affd8d6e98c0",
+    "book_sales": "ec3d0d0999ea22c337d492e99c08922447b48224a9015890dd72e8ca2c05305e",
+    "carseats": "8ba4a46c31388d1149ac621ca55463302a6bc4fb64eed067ffae0d1ff71cfab8",
+    "tunnel": "d26be6ee44cddffd8536c3764945cca0c6c3b74efa66ddef514485872772a143",
+}
+SHIPS = b"Ship_name,crew\nMade up,1.5\n"
+
+
+@pytest.fixture
+def no_data(monkeypatch, tmp_path):
+    monkeypatch.delenv("LESSONS_DATA", raising=False)
+    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
+
+
+@pytest.fixture
+def served(no_data, monkeypatch, tmp_path):
+    """A loopback server that stands in for both sources, and the folder that it serves."""
+    folder = tmp_path / "served"
+    folder.mkdir()
+    (folder / "ships.csv").write_bytes(SHIPS)
+    server = ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
+    )
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    monkeypatch.setattr(
+        downloads, "SOURCES", {"cruise_ships": f"http://127.0.0.1:{server.server_port}/"}
+    )
+    monkeypatch.setattr(
+        downloads, "HASHES", {"cruise_ships": {"ships.csv": hashlib.sha256(SHIPS).hexdigest()}}
+    )
+    monkeypatch.setenv("LESSONS_OFFLINE", "0")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield folder
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.mark.parametrize("name", BUNDLED_HASHES)
+def test_bundled_files_are_unchanged(name):
+    content = (COURSE / "data" / f"{name}.csv").read_bytes()
+    assert hashlib.sha256(content).hexdigest() == BUNDLED_HASHES[name]
+
+
+@pytest.mark.parametrize(("name", "shape"), [("stations", (1477, 6)), ("cruise_ships", (158, 9))])
+def test_stand_ins_are_marked_and_repeatable(no_data, name, shape):
+    with pytest.raises(downloads.DataUnavailableError, match="lessons fetch"):
+        helpers.load_dataset(name)
+    table = helpers.load_dataset(name, fallback="simulate")
+    assert (table.shape, table.attrs["simulated"]) == (shape, True)
+    pd.testing.assert_frame_equal(table, helpers.load_dataset(name, fallback="simulate"))
+
+
+@pytest.mark.remote_data
+@pytest.mark.parametrize("name", ["stations", "cruise_ships"])
+def test_real_data_wins_over_the_stand_in_and_has_its_columns(name, request):
+    real = helpers.load_dataset(name, fallback="simulate")
+    assert not real.attrs["simulated"]
+    request.getfixturevalue("no_data")
+    assert helpers.load_dataset(name, fallback="simulate").dtypes.equals(real.dtypes)
+
+
+def test_a_download_is_cached(served):
+    assert helpers.load_dataset("cruise_ships")["crew"].item() == 1.5
+    (served / "ships.csv").unlink()
+    assert helpers.load_dataset("cruise_ships")["crew"].item() == 1.5
+
+
+def test_offline_forbids_the_download(served, monkeypatch):
+    monkeypatch.setenv("LESSONS_OFFLINE", "1")
+    with pytest.raises(downloads.DataUnavailableError, match="LESSONS_OFFLINE"):
+        helpers.load_dataset("cruise_ships")
+
+
+def test_a_failed_download_falls_back_only_if_asked(served):
+    (served / "ships.csv").unlink()
+    with pytest.raises(downloads.DataUnavailableError, match="download failed"):
+        helpers.load_dataset("cruise_ships")
+    assert helpers.load_dataset("cruise_ships", fallback="simulate").attrs["simulated"]
+
+
+def test_a_wrong_hash_is_always_an_error(served, monkeypatch):
+    (served / "ships.csv").write_bytes(SHIPS[:-3])
+    with pytest.raises(ValueError, match="hash"):
+        helpers.load_dataset("cruise_ships", fallback="simulate")
+    assert not list(downloads.cache_folder().glob("*"))
+    monkeypatch.setenv("LESSONS_DATA", str(served))
+    with pytest.raises(ValueError, match="hash"):
+        helpers.load_dataset("cruise_ships", fallback="simulate")
+
+
+def test_an_interrupted_download_leaves_nothing_behind(served, monkeypatch):
+    def half_then_interrupt(self, chunk_size):
+        yield SHIPS[:5]
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("requests.Response.iter_content", half_then_interrupt)
+    assert main(["fetch"]) == 130
+    assert not list(downloads.cache_folder().glob("*"))
+
+
+def test_fetch_fills_a_folder_and_replaces_nothing(served, tmp_path):
+    stick = tmp_path / "USB stick"
+    assert main(["fetch", "--to", str(stick)]) == 0
+    assert (stick / "ships.csv").read_bytes() == SHIPS
+    (stick / "ships.csv").write_text("my own")
+    assert main(["fetch", "--to", str(stick)]) == 1
+    assert (stick / "ships.csv").read_text() == "my own"
+
+
+def test_a_misspelt_name():
+    with pytest.raises(ValueError, match="Did you mean 'carseats'"):
+        helpers.load_dataset("carseat")
