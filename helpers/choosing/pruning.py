@@ -9,7 +9,7 @@ from ..arguments import require_number
 from ..fitting.correlations import MIN_OVERLAP, Correlations, Undefined, between_all
 from ..fitting.design import NO_TARGET, Design
 from ..fitting.overlap import Overlap
-from .correlation import TIE_DIGITS, exceeds, strongest_first
+from .correlation import TIE_DIGITS, exceeds, features, strongest_first
 from .selector import Selector
 
 
@@ -58,13 +58,13 @@ class CorrelationPruner(Selector):
         return self
 
 
-def _merit(matrix: Correlations, features: int, rows: int) -> np.ndarray:
-    strength = np.nan_to_num(np.abs(matrix.r[:features]))
-    if len(matrix.r) > features:  # the target is there too
+def _merit(matrix: Correlations, count: int, rows: int) -> np.ndarray:
+    strength = np.nan_to_num(np.abs(matrix.r[:count]))
+    if len(matrix.r) > count:  # the target is there too
         # Weighted by coverage, so that a lucky r on a few rows does not come first.
-        return strength[:, -1] ** 2 * matrix.n[:features, -1] / rows
+        return strength[:, -1] ** 2 * matrix.n[:count, -1] / rows
     gaps = rows - matrix.n.diagonal()
-    return -gaps - strength.sum(axis=1) / features
+    return -gaps - strength.sum(axis=1) / count
 
 
 class VIFPruner(Selector):
@@ -119,6 +119,7 @@ def _highest(vifs: np.ndarray, kept: np.ndarray, overlap: Overlap) -> int:
 
 
 def _record(dropped: list[list[Any]], measure: str) -> pd.DataFrame:
-    columns = ["feature", "reason", "in_favour_of", measure, "n"]
-    table = pd.DataFrame(dropped, columns=columns, dtype=object)
-    return table.astype({measure: float, "n": int}).set_index("feature")
+    names, reasons, stand_ins, values, n = ([row[place] for row in dropped] for place in range(5))
+    columns = {"reason": reasons, "in_favour_of": pd.Index(stand_ins, object, tupleize_cols=False)}
+    numbers = {measure: np.array(values, dtype=float), "n": np.array(n, dtype=int)}
+    return pd.DataFrame(columns | numbers, features(names))

@@ -55,20 +55,20 @@ class StepwiseSelector(Selector):
         model = Subset(
             design, folds, grows=self.direction != "backward", shrinks=self.direction != "forward"
         )
-        path: list[list[Any]] = [["start", None, model.size, self._criterion(model, *model.now())]]
+        now = self._criterion(model, *model.now())
+        path: list[tuple[Any, ...]] = [("start", None, model.size, now, design.n)]
         best_of_size: dict[int, float] = {}
         while model.size != self.n_features:
-            now = path[-1][-1]
             best_of_size[model.size] = min(now, best_of_size.get(model.size, np.inf))
             step = self._next_step(model, now, best_of_size.get(model.size - 1, -np.inf))
             if step is None:
                 break
             model.toggle(step.term)
-            name = design.names[step.term]
-            path.append([step.action, name, model.size, self._criterion(model, *model.now())])
+            now = self._criterion(model, *model.now())
+            path.append((step.action, design.names[step.term], model.size, now, design.n))
 
         self.support_, self.n_rows_ = model.chosen, design.n
-        self.path_ = _as_table(path).assign(n=design.n)
+        self.path_ = _as_table(path)
         return self
 
     def _criterion(self, model: Subset, error: Any, coefficients: Any) -> Any:
@@ -124,8 +124,9 @@ class StepwiseSelector(Selector):
         return tags
 
 
-def _as_table(path: list[list[Any]]) -> pd.DataFrame:
-    table = pd.DataFrame(
-        path, columns=["action", "feature", "n_features", "criterion"], dtype=object
-    )
-    return table.astype({"n_features": int, "criterion": float}).rename_axis("step")
+def _as_table(path: list[tuple[Any, ...]]) -> pd.DataFrame:
+    actions, names, sizes, criteria, n = map(list, zip(*path, strict=True))
+    steps = pd.RangeIndex(len(path), name="step")
+    features = pd.Series(names, steps, dtype=object)  # so that a header 2020 stays as it is
+    columns = {"action": actions, "feature": features, "n_features": sizes, "criterion": criteria}
+    return pd.DataFrame(columns | {"n": n}, steps)

@@ -93,7 +93,7 @@ class _Sums:
             return cross, cross[:, :1], cross.diagonal()[:, None], cross[:1, :1]
         missing: Any = [self.design.terms[term].missing for term in gappy]
         masks = np.array([block[0], *(~gaps[rows] for gaps in missing)])
-        block[np.isnan(block)] = 0
+        np.copyto(block, 0, where=np.isnan(block))
         return block @ block.T, block @ masks.T, block**2 @ masks.T, masks @ masks.T
 
     def why_undefined(self, term: int) -> Undefined | None:

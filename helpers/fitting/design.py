@@ -5,7 +5,7 @@ the intercept stands for it. The target, if there is one, comes last.
 """
 
 import warnings
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -67,7 +67,7 @@ class Design:
         """The entries of a full-length array that belong to the rows in use."""
         return values if self.rows is None else values[self.rows]
 
-    def encode(self, values: list[np.ndarray], count: int) -> np.ndarray:
+    def encode(self, values: Iterable[np.ndarray], count: int) -> np.ndarray:
         """Each term's values on `count` rows, as (design columns, rows)."""
         block = np.empty((self.width, count))
         block[0] = 1
@@ -79,7 +79,7 @@ class Design:
         """The design on some of the rows in use."""
         count = len(range(self.n)[rows]) if isinstance(rows, slice) else len(rows)
         chosen = rows if self.rows is None else self.rows[rows]
-        return self.encode([term.values[chosen] for term in self.terms], count)
+        return self.encode((term.values[chosen] for term in self.terms), count)
 
     def chunks(self, rows: np.ndarray | None = None, size: int = BLOCK_ROWS) -> Iterator[Any]:
         """Row selections that together cover `rows`, each small enough to stay in cache."""

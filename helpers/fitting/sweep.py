@@ -55,7 +55,7 @@ class Sweep:
         `vectors` must be at right angles to the directions on the training rows.
         """
         masked = np.concatenate([self.trains * vectors, self.tests * vectors])
-        on_train, on_test = np.split(masked @ self.columns.T, 2)
+        on_train, on_test = np.split((self.columns @ masked.T).T, 2)
         explained = self._along_directions(vectors, self.tests) @ self.loadings
         return on_train, on_test - explained[:, 0]
 

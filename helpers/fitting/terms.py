@@ -10,6 +10,7 @@ from pandas.api import types
 
 from ..arguments import as_frame, listed
 
+_CHEAP_TO_COPY = 2_000_000
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
@@ -34,7 +35,12 @@ def is_factor(column: pd.Series) -> bool:
 
 
 def read_terms(X: Any) -> list[Term]:
-    return [read_term(name, column) for name, column in as_frame(X).items()]
+    frame = as_frame(X)
+    if frame.size <= _CHEAP_TO_COPY and set(frame.dtypes) == {np.dtype(float)}:
+        # On a wide table, making a Series of each column would take longer than the fit.
+        columns = np.ascontiguousarray(frame.to_numpy().T)
+        return list(map(_numbers, frame.columns.tolist(), columns))
+    return [read_term(name, column) for name, column in frame.items()]
 
 
 def read_term(name: Hashable, column: pd.Series) -> Term:
