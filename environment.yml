@@ -8,6 +8,7 @@ dependencies:
   - hatchling
   - editables
   - beautifulsoup4>=4.13
+  - holidays>=0.80
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4
@@ -18,6 +19,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=3.0
   - papermill>=2.6
+  - pillow>=10
   - pooch>=1.8
   - pyarrow>=17
   - python-calamine>=0.3

@@ -1,11 +1,16 @@
 """The book: `sphinx-build -W -c docs . site`, from the root of a clone."""
 
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from docutils import nodes
 from latex2mathml.converter import convert
+
+from helpers.course.cells import exercise_in, has_tag
+from helpers.course.lessons import material
+from helpers.course.marking import Prediction
 
 project = html_title = "feature-lessons"
 author = "The feature-lessons developers"
@@ -22,20 +27,40 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
 html_static_path = ["static"]
 html_css_files = ["book.css"]
+html_js_files = ["enlarge.js"]
+nb_merge_streams = True
+nb_code_prompt_show = "Show the drawing code"
+nb_code_prompt_hide = "Hide the drawing code"
 html_math_renderer = "mathml"
 
 
-def _with_alt_text(app: Any, name: str, source: list[str]) -> None:
-    """myst-nb reads alt text from the cell, and the course keeps it with the picture."""
+def _for_reading(app: Any, name: str, source: list[str]) -> None:
+    """A book has no kernel, so each exercise unfolds instead, and a slider is one frame."""
     if not name.startswith("notebooks/"):
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    for cell in notebook.cells:
-        pictures = [o for o in cell.get("outputs", []) if "image/png" in o.get("data", {})]
-        if pictures:
-            alt = " ".join(picture.metadata["image/png"]["alt"] for picture in pictures)
-            cell.metadata["mystnb"] = {"image": {"alt": alt}}
+    number = int(Path(name).name[:2])
+    for place, cell in enumerate(notebook.cells):
+        if has_tag(cell, "exercise"):
+            notebook.cells[place] = nbformat.v4.new_markdown_cell(_exercise(number, cell))
+        elif cell.cell_type == "code":
+            cell.outputs = [o for o in cell.outputs if "slider" not in o.get("metadata", {})]
     source[0] = nbformat.writes(notebook)
+
+
+def _exercise(number: int, cell: Any) -> str:
+    exercise = material(number).exercises[str(exercise_in(cell))]
+    hint = _folded("Hint", f"<p>{escape(exercise.hint)}</p>")
+    if isinstance(exercise, Prediction):
+        [outcome] = cell.outputs[0].metadata["folded"].values()
+        return hint + _folded("What happens", f"<p>{escape(outcome)}</p>")
+    start = cell.source.split("lesson.check(")[0].strip()
+    solution = f"```python\n{exercise.code}\n```\n\n<p>{escape(exercise.why)}</p>"
+    return f"```python\n{start}\n```\n\n{hint}{_folded('Solution', solution)}"
+
+
+def _folded(summary: str, body: str) -> str:
+    return f'<details class="answer"><summary>{summary}</summary>\n\n{body}\n\n</details>\n\n'
 
 
 def _mathml(writer: Any, node: nodes.Element) -> None:
@@ -52,6 +77,6 @@ def _front_door(app: Any, error: Exception | None) -> None:
 
 
 def setup(app: Any) -> None:
-    app.connect("source-read", _with_alt_text)
+    app.connect("source-read", _for_reading)
     app.connect("build-finished", _front_door)
     app.add_html_math_renderer("mathml", (_mathml, None), (_mathml, None))

@@ -45,6 +45,10 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="default: my-lessons")
     start.add_argument("--no-launch", action="store_true", help="only make the copy")
     start.add_argument("--solved", action="store_true", help="fill in the solutions")
+    start.add_argument("--update", action="store_true", help="bring an earlier copy up to date")
+
+    progress = commands.add_parser("progress", help="who has done what, from saved notebooks")
+    progress.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="learners' copies")
 
     fetch = commands.add_parser("fetch", help="download the two remote data sets")
     fetch.add_argument("--to", type=Path, metavar="DIR", help="default: your cache")
@@ -67,7 +71,11 @@ def _dispatch(options: argparse.Namespace) -> int:
     if options.command == "start":
         from .working_copy import start
 
-        return start(options.folder, not options.no_launch, options.solved)
+        return start(options.folder, not options.no_launch, options.solved, options.update)
+    if options.command == "progress":
+        from .progress import progress
+
+        return progress(options.folders)
     if options.command == "fetch":
         from ..datasets.downloads import fetch
 

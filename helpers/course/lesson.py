@@ -1,19 +1,28 @@
 """A notebook's link to the course: its data's label, figures, exercises and published numbers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..arguments import listed
 from ..plots.display import show, show_note, show_table
-from ..plots.style import ORANGE, styled
+from ..plots.style import BLUE, ORANGE, add_caveat
 from . import published
 from .lessons import material
+from .marking import Prediction, Task
+from .marking.guard import guard_exercise_cells
 from .parameters import changed_parameters, refuse_unknown_injected
 from .slider import show_with_slider
 
-GREEN, GREY = "#009E73", "#888888"
+_HEADINGS = {
+    "correct": ("Correct.", "#009E73"),
+    "not yet": ("Not yet.", ORANGE),
+    "surprise": ("A surprise, then.", BLUE),
+    "not attempted": ("Not attempted.", "#888888"),
+}
 
 
 class Lesson:
@@ -21,48 +30,35 @@ class Lesson:
 
     def __init__(self, number: int, data: pd.DataFrame, **parameters: Any) -> None:
         refuse_unknown_injected()
+        guard_exercise_cells()
         self.material, self.data = material(number), data.copy()
         self.simulated = bool(data.attrs.get("simulated"))
         self.changed = changed_parameters(self.material.parameters, parameters)
-        notes = []
+        self._mistakes: dict[str, list[str]] = defaultdict(list)
+        self._announce(number)
+
+    def _announce(self, number: int) -> None:
+        heading, colour, notes = f"Lesson {number:02d} is ready, on the published data.", BLUE, []
         if self.changed:
             values = ", ".join(f"{name} = {value}" for name, value in self.changed.items())
-            notes.append(
-                f"You have set {values}. The text and the figure titles describe the defaults."
-            )
-        metadata = {"simulated": self.simulated}
+            notes.append(f"You have set {values}. The text and the titles describe the defaults.")
         if self.simulated:
+            heading, colour = "This lesson is running on simulated data.", ORANGE
             notes.append(
                 "The real data is not on this machine, so every number below is made up. The main "
                 "findings still hold; details in the text may not, and published figures are not "
                 "checked. To get the real data, run `lessons fetch` with a network."
             )
-            show_note(
-                "This lesson is running on simulated data.",
-                *notes,
-                colour=ORANGE,
-                metadata=metadata,
-            )
-        else:
-            show_note(
-                f"Lesson {number:02d} is ready, on the published data.", *notes, metadata=metadata
-            )
+        show_note(heading, *notes, colour=colour, metadata={"simulated": self.simulated})
 
-    @styled
-    def _stamped(self, figure: Figure) -> Figure:
-        if self.simulated:
-            figure.suptitle(
-                f"[simulated data]\n{figure.get_suptitle()}",
-                x=0.01,
-                ha="left",
-                fontsize=12,
-                fontweight="bold",
-            )
-        return figure
+    def _labelled(self, figure: Figure) -> Figure:
+        return add_caveat(figure, "simulated data") if self.simulated else figure
 
     def show(self, figure: Figure, alt: str) -> None:
-        """Display a figure with its alt text, labelled if the data is simulated."""
-        show(self._stamped(figure), alt)
+        """Display a figure with its alt text, marked if its data or settings are unusual."""
+        if self.changed:
+            add_caveat(figure, "title written for the default settings; it may not fit yours")
+        show(self._labelled(figure), alt)
 
     def explore(
         self,
@@ -72,8 +68,8 @@ class Lesson:
         start: Any,
         alt: str,
     ) -> None:
-        """Display `draw(start)` under a slider that redraws it."""
-        show_with_slider(lambda value: self._stamped(draw(value)), label, options, start, alt)
+        """Display `draw(start)` under a slider that redraws it. `draw` computes its own title."""
+        show_with_slider(lambda value: self._labelled(draw(value)), label, options, start, alt)
 
     def published(self, key: str) -> Any:
         """One of the article's figures, by its key in the lesson's module."""
@@ -85,16 +81,43 @@ class Lesson:
         show_table(table, metadata={"published": table.to_dict("records")})
 
     def check(self, name: str, answer: Any) -> None:
-        """Say whether an answer is right and, if it is a known mistake, which."""
-        if answer is ... or answer is None:
-            status, message = "not attempted", "Put your answer in place of the three dots."
-        else:
-            status, message = self.material.exercise(name).mark(self.data, answer)
-        colour = {"correct": GREEN, "not yet": ORANGE, "not attempted": GREY}[status]
-        show_note(f"{status.capitalize()}.", message, colour=colour, metadata={"exercise": status})
+        """Say whether a function or a prediction is right and, if not, what is wrong with it."""
+        if (exercise := self._exercise(name)) is None:
+            return
+        verdict = exercise.mark(self.data, answer)
+        if verdict.mistake and verdict.mistake not in self._mistakes[name]:
+            self._mistakes[name].append(verdict.mistake)
+        folded = {}
+        if isinstance(exercise, Prediction) and verdict.status == "not attempted":
+            folded = {"Or show what happens": exercise.settle(self.data)[1]}
+        heading, colour = _HEADINGS[verdict.status]
+        record = {"exercise": verdict.status, "mistakes": self._mistakes[name], "folded": folded}
+        show_note(
+            heading,
+            verdict.message,
+            colour=colour,
+            code=verdict.code,
+            folded=folded,
+            metadata=record,
+        )
 
     def hint(self, name: str) -> None:
-        show_note("Hint", self.material.exercise(name).hint)
+        if exercise := self._exercise(name):
+            show_note("Hint", exercise.hint)
 
     def solution(self, name: str) -> None:
-        show_note("Solution", code=self.material.exercise(name).code)
+        exercise = self._exercise(name)
+        if isinstance(exercise, Prediction):
+            show_note("Solution", exercise.settle(self.data)[1], code=exercise.code)
+        elif exercise:
+            show_note("Solution", code=exercise.code)
+
+    def _exercise(self, name: str) -> Task | Prediction | None:
+        if name not in self.material.exercises:
+            show_note(
+                f"This lesson has no exercise named {name!r}.",
+                f"It has {listed(self.material.exercises)}. If you did not change that name, your "
+                "copy is from an earlier release: run `lessons start --update`.",
+                colour=ORANGE,
+            )
+        return self.material.exercises.get(name)

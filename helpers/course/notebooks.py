@@ -13,6 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..files import COURSE, write_whole
+from .cells import has_tag
 
 
 def paths(numbers: Iterable[str] = ()) -> list[Path]:
@@ -25,7 +26,10 @@ def paths(numbers: Iterable[str] = ()) -> list[Path]:
 
 
 def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} is damaged, or is not a notebook.") from error
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
@@ -36,7 +40,7 @@ def defaults(notebook: NotebookNode) -> dict[str, Any]:
     """What the parameters cell sets."""
     from .parameters import assignments
 
-    cells = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
+    cells = [cell for cell in notebook.cells if has_tag(cell, "parameters")]
     return {k: ast.literal_eval(v) for cell in cells for k, v in assignments(cell.source).items()}
 
 

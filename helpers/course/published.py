@@ -18,6 +18,7 @@ class Published:
     digits: int = 0  # decimals to show of ours
     wording: str = ""  # how the article puts it, if not as a plain number
     correct: Any = None  # if the article is wrong: an independent value, which ours must match
+    printed: bool = True  # if not, the value is what the article's code gives, run independently
     bracket: bool = False  # ours is a (low, high) range that must contain the value
     depends_on: tuple[str, ...] = ()  # parameters whose default the figure assumes
 
@@ -55,10 +56,11 @@ def compare(
     for key, figure in figures.items():
         applies = not simulated and set(changed).isdisjoint(figure.depends_on)
         between = " to " if figure.bracket else ", "
+        said = figure.wording or _written(figure.value, ".10g")
         rows.append(
             {
                 "figure": figure.label,
-                "published": figure.wording or _written(figure.value, ".10g"),
+                "published": said if figure.printed else f"not printed; its code gives {said}",
                 "ours": _written(ours[key], f".{figure.digits}f", between),
                 "verdict": figure.verdict(ours[key]) if applies else "not checked",
             }

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 
 from ..files import unused
 from . import notebooks
+from .cells import has_tag
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b1b1b; background: #fff;
@@ -31,19 +32,13 @@ def page(notebook: NotebookNode, title: str) -> str:
     """The prose and outputs as one page, with no code, no scripts and nothing to download."""
     parts = []
     for cell in notebook.cells:
-        if "not-in-page" in cell.metadata.get("tags", []):
+        if has_tag(cell, "not-in-page"):
             continue
         if cell.cell_type == "markdown":
             parts.append(markdown2html_mistune(cell.source))
         for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            if "image/png" in data:
-                alt = escape(output.metadata["image/png"]["alt"])
-                parts.append(
-                    f'<p><img alt="{alt}" src="data:image/png;base64,{data["image/png"]}"></p>'
-                )
-            elif "text/html" in data:
-                parts.append(f'<div class="output">{data["text/html"]}</div>')
+            if html := output.get("data", {}).get("text/html"):
+                parts.append(f'<div class="output">{html}</div>')
     body = "\n".join(parts)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'

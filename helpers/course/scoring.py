@@ -1,17 +1,45 @@
-"""Scores that several lessons' mistakes and judges need."""
+"""What several lessons' mistakes and judges need."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold, cross_val_predict
 
 import helpers
+
+from ..arguments import listed
+from .marking import require
+from .marking.forms import label
+
+FOLDS = KFold(5, shuffle=True, random_state=0)
 
 
 def fitted_r2(train: pd.DataFrame, test: pd.DataFrame, columns: list[str], target: str) -> float:
     return LinearRegression().fit(train[columns], train[target]).score(test[columns], test[target])
 
 
-def cv_r2(table: pd.DataFrame, columns: list[str], target: str, **split: Any) -> float:
-    result = helpers.ablation(LinearRegression(), table, table[target], [columns], **split)
-    return float(result["cv_r2"].item())
+def linear_r2(X: pd.DataFrame, y: pd.Series, **split: Any) -> float:
+    """Cross-validated, with the folds pooled."""
+    return float(helpers.ablation(LinearRegression(), X, y, [list(X)], **split)["cv_r2"].item())
+
+
+def model_r2(model: Any, X: pd.DataFrame, y: pd.Series) -> float:
+    return r2_score(y, cross_val_predict(model, X, y, cv=FOLDS))
+
+
+def require_values(feature: pd.Series | pd.DataFrame) -> None:
+    gaps = ~np.isfinite(pd.DataFrame(feature)).all(axis=1)
+    require(not gaps.any(), f"row {label(gaps.idxmax())} has no finite value, and needs one.")
+
+
+def require_columns(names: list[Any], allowed: pd.Index) -> None:
+    unknown = [name for name in names if name not in list(allowed)]
+    require(not unknown, f"you name {listed(unknown)}, but the choice is among {listed(allowed)}.")
+
+
+def noise(rows: int, columns: int, seed: int) -> pd.DataFrame:
+    values = np.random.default_rng(seed).normal(size=(rows, columns))
+    return pd.DataFrame(values).add_prefix("noise_")

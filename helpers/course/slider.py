@@ -1,33 +1,40 @@
-"""A figure that a slider redraws. Without a kernel, the first frame stands as a static picture."""
+"""A slider, and below it a figure that it redraws.
 
-from base64 import b64encode
+The figure is an ordinary output, so it is still there when a saved notebook is opened again.
+"""
+
 from collections.abc import Callable, Sequence
 from functools import cache
-from html import escape
 from typing import Any
 
 import ipywidgets
+from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..plots.display import png, show_png
+from ..plots.display import picture
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+_RESUME = "To move the slider, run the cells down to this one."
+# A widget dies with its kernel, and JupyterLab then shows a bare error in its place.
+_DEAD_SLIDER = (
+    ".jp-OutputArea:has(.lesson-slider) .jp-OutputArea-output.jupyter-widgets:not(:has(*))"
+)
+_STYLE = (
+    f'<style class="lesson-slider">{_DEAD_SLIDER} {{ font-size: 0 }} {_DEAD_SLIDER}::before '
+    f'{{ content: "{_RESUME}"; font-size: var(--jp-content-font-size1) }}</style>'
+)
 
 
 def show_with_slider(
     draw: Callable[[Any], Figure], label: str, options: Sequence[Any], start: Any, alt: str
 ) -> None:
-    first = draw(start)
-    first_image = png(first)
-
     @cache
-    def frame(value: Any) -> str:
-        figure = first if value == start else draw(value)
-        image = b64encode(first_image if value == start else png(figure)).decode()
-        text = escape(f"{figure.get_suptitle()}. {alt if value == start else ''}")
-        return f'<img alt="{text}" style="max-width:100%" src="data:image/png;base64,{image}">'
+    def frame(value: Any) -> dict[str, Any]:
+        figure = draw(value)
+        shown = picture(figure, alt if value == start else f"With {label} at {value}.")
+        shown["obj"]["text/html"] += _STYLE
+        return shown
 
-    picture = ipywidgets.HTML(frame(start))
     slider = ipywidgets.SelectionSlider(
         options=sorted({*options, start}),
         value=start,
@@ -35,6 +42,8 @@ def show_with_slider(
         style={"description_width": "initial"},
         layout={"width": "32em", "max_width": "95%"},
     )
-    slider.observe(lambda change: setattr(picture, "value", frame(change.new)), "value")
-    view = ipywidgets.VBox([slider, picture], layout={"align_items": "flex-start"})
-    show_png(first_image, first.get_suptitle(), alt, {WIDGET: view._repr_mimebundle_()[WIDGET]})
+    view = {WIDGET: slider._repr_mimebundle_()[WIDGET], "text/plain": _RESUME}
+    display(view, raw=True, metadata={"slider": label})
+    first = frame(start)
+    handle = display(first["obj"], raw=True, metadata=first["metadata"], display_id=True)
+    slider.observe(lambda change: handle.update(**frame(change.new), raw=True), "value")

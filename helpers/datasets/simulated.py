@@ -58,7 +58,10 @@ def station_texts() -> dict[str, str]:
 
 
 def cruise_ships() -> pd.DataFrame:
-    """158 ships whose tonnage, passengers, length and cabins all follow one hidden size."""
+    """158 ships whose tonnage, passengers, length and cabins all follow one hidden size.
+
+    As in the real fleet, a crew strays from the usual by a share of itself.
+    """
     random = np.random.default_rng(0)
     count = sum(_SHIPS_PER_LINE)
 
@@ -79,7 +82,7 @@ def cruise_ships() -> pd.DataFrame:
         "length": length,
         "cabins": cabins,
         "passenger_density": 10 * tonnage / passengers,
-        "crew": np.clip(crew + 0.6 * random.standard_t(5, count), 0.5, None),
+        "crew": np.clip(crew * (1 + 0.07 * random.standard_t(5, count)), 0.5, None),
     }
     names = {
         "Ship_name": [f"Simulated_{ship % 138 + 1}" for ship in range(count)],

@@ -22,12 +22,20 @@ NO_TARGET = object()  # not None, so that a y of None is an error
 class Design:
     """Terms on their complete rows (`rows`, or None for all). `spans` has each term's columns."""
 
-    def __init__(self, terms: list[Term], index: pd.Index, *, complete_rows: bool = True) -> None:
+    def __init__(
+        self,
+        terms: list[Term],
+        index: pd.Index,
+        *,
+        complete_rows: bool = True,
+        absent_levels: bool = False,
+    ) -> None:
+        """With `absent_levels`, a level that only the other rows have gets a column too."""
         self.terms, self.all_labels = terms, index
         gaps = [term.missing for term in terms if term.missing is not None]
         self.rows = np.flatnonzero(~np.any(gaps, axis=0)) if complete_rows and gaps else None
         self.n = len(index) if self.rows is None else len(self.rows)
-        self.codings = [self._coding(term) for term in terms]
+        self.codings = [self._coding(term, absent_levels) for term in terms]
         self.spans = spans_of(self.codings, start=1)
         self.width = 1 + sum(map(len, self.spans))
 
@@ -39,11 +47,12 @@ class Design:
             terms.append(read_target(aligned(y, X, "y")))
         return cls(terms, frame.index, complete_rows=complete_rows)
 
-    def _coding(self, term: Term) -> Coding:
-        if term.is_factor:
-            counts = np.bincount(self.used(term.values) + 1, minlength=2)[1:]
-            counts[counts.argmax()] = 0
-            return Coding(codes=np.flatnonzero(counts))
+    def _coding(self, term: Term, absent_levels: bool) -> Coding:
+        if term.levels is not None:
+            counts = np.bincount(self.used(term.values) + 1, minlength=len(term.levels) + 2)[1:]
+            has_column = (counts > 0) | absent_levels
+            has_column[counts.argmax()] = has_column[-1] = False  # the last is spare
+            return Coding(codes=np.flatnonzero(has_column))
         # Centring on one of the column's own values makes a constant exactly zero.
         stride = self.n // 32 + 1
         if self.rows is not None:

@@ -1,8 +1,8 @@
 """The course's plots: one style, a title that states the finding, and your text kept as text.
 
-`bars`, `lines`, `scatter`, `histograms`, `heatmap` and `pair_plot` return a Matplotlib figure, and
-`canvas` and `panels` start an empty one. In a notebook, `show(figure, alt)`, `show_table(table)`
-and `show_note(heading, *paragraphs)` display things.
+`bars`, `lines`, `scatter`, `histograms`, `heatmap`, `pair_plot` and `splits` return a Matplotlib
+figure, and `canvas` and `panels` start an empty one. In a notebook, `show(figure, alt)`,
+`show_table(table)` and `show_note(heading, *paragraphs)` display things.
 
 >>> stores = helpers.load_dataset("carseats")
 >>> labels = {"title": "Dearer seats sell less", "x": "price", "y": "sales"}
@@ -11,6 +11,7 @@ and `show_note(heading, *paragraphs)` display things.
 """
 
 from .charts import bars, heatmap, histograms, lines, pair_plot, scatter
+from .diagrams import splits
 from .display import show, show_note, show_table
 from .style import canvas, panels
 
@@ -26,4 +27,5 @@ __all__ = [
     "show",
     "show_note",
     "show_table",
+    "splits",
 ]

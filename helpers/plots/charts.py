@@ -172,10 +172,11 @@ def histograms(
 ) -> Figure:
     """A histogram per column on shared bins, and a labelled vertical line per mark."""
     table, axes = _floats(values), _axes_for(axes, title, x, y)
-    bins = np.histogram_bin_edges(table.stack().dropna(), 40)
+    bins = np.histogram_bin_edges(table.stack().dropna(), 30)
     for name, column in table.items():
         label = str(name) if table.shape[1] > 1 else None
         axes.stairs(np.histogram(column.dropna(), bins)[0], bins, fill=True, alpha=0.6, label=label)
+    axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     for (name, value), dashes in zip((marks or {}).items(), cycle(["-", "--", ":"]), strict=False):
         axes.axvline(value, color="black", ls=dashes, lw=1.5, label=name)
     return _finished(axes, legend=table.shape[1] > 1 or bool(marks))
@@ -203,6 +204,8 @@ def heatmap(matrix: pd.DataFrame, *, title: str, scale: str = "correlation, r") 
         xticklabels=True,
         yticklabels=True,
     )
+    for text, value in zip(axes.texts, matrix.stack().dropna(), strict=True):
+        text.set_color("white" if abs(value) > 0.65 * reach else "black")  # seaborn's are faint
     axes.set_xticklabels(matrix.columns, rotation=35, ha="right", rotation_mode="anchor")
     axes.tick_params(axis="y", rotation=0)
     axes.set(xlabel="", ylabel="")

@@ -6,9 +6,12 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from .style import styled
 
@@ -19,19 +22,28 @@ _PLAIN = "tex2jax_ignore mathjax_ignore"
 
 @styled
 def png(figure: Figure) -> bytes:
-    buffer = BytesIO()
-    figure.savefig(buffer, format="png", dpi=DOTS_PER_INCH, metadata={"Software": None})
+    canvas, buffer = FigureCanvasAgg(figure), BytesIO()
+    figure.set_dpi(DOTS_PER_INCH)
+    canvas.draw()
+    pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    # A palette makes the file a third of the size.
+    pixels.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(buffer, "png")
     return buffer.getvalue()
 
 
-def show_png(image: bytes, title: str, alt: str, extra: dict[str, Any] | None = None) -> None:
-    bundle = {"image/png": b64encode(image).decode(), "text/plain": f"Figure: {title}\n{alt}"}
-    display(bundle | (extra or {}), raw=True, metadata={"image/png": {"alt": alt}})
+def picture(figure: Figure, alt: str) -> dict[str, Any]:
+    """The arguments for `display`. JupyterLab keeps alt text only in HTML, so there is that too."""
+    image, title = b64encode(png(figure)).decode(), figure.get_suptitle()
+    spoken = escape(" ".join(f"{title}. {alt}".split()))
+    html = f'<img alt="{spoken}" style="max-width:100%" src="data:image/png;base64,{image}">'
+    bundle = {"image/png": image, "text/html": html, "text/plain": f"Figure: {title}\n{alt}"}
+    return {"obj": bundle, "metadata": {"image/png": {"alt": alt}}}
 
 
 def show(figure: Figure, alt: str) -> None:
     """Display a figure. `alt` describes it for readers who can't see it."""
-    show_png(png(figure), figure.get_suptitle(), alt)
+    shown = picture(figure, alt)
+    display(shown["obj"], raw=True, metadata=shown["metadata"])
 
 
 def show_html(html: str, text: str, metadata: dict[str, Any] | None = None) -> None:
@@ -79,13 +91,20 @@ def show_note(
     *paragraphs: str,
     colour: str = "#0072B2",
     code: str = "",
+    folded: dict[str, str] | None = None,
     metadata: dict[str, Any] | None = None,
 ) -> None:
-    """A boxed message that reads in both the light and the dark theme."""
+    """A boxed message that reads in both the light and the dark theme.
+
+    `folded` maps a line to click on to the text that it unfolds.
+    """
     parts = [f"<strong>{escape(heading)}</strong>"] if heading else []
     parts += [f'<p style="margin:0.3em 0">{escape(text)}</p>' for text in paragraphs]
     if code:
         parts.append(f'<pre style="margin:0.4em 0;white-space:pre-wrap">{escape(code)}</pre>')
+    for summary, hidden in (folded or {}).items():
+        inside = f"<summary>{escape(summary)}</summary><p>{escape(hidden)}</p>"
+        parts.append(f"<details>{inside}</details>")
     style = (
         f"border-left:4px solid {colour};background:{colour}1A;padding:0.4em 0.8em;max-width:52em"
     )

@@ -34,6 +34,7 @@ _SETTINGS: Any = {
     "legend.frameon": False,
     "text.parse_math": False,  # a column named $x^2$ stays text
 }
+_TITLE: Any = {"x": 0.01, "ha": "left", "fontsize": 12, "fontweight": "bold"}
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -56,7 +57,7 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """A titled figure and its grid of axes, as a flat list."""
     figure = Figure((WIDTH, height), layout="constrained")
-    figure.suptitle(fill(title, 76), x=0.01, ha="left", fontsize=12, fontweight="bold")
+    figure.suptitle(fill(title, 76), **_TITLE)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
 
 
@@ -65,6 +66,12 @@ def canvas(title: str, x: str, y: str, *, height: float = 3.6) -> tuple[Figure, 
     figure, (axes,) = panels(title, 1, 1, height=height)
     axes.set(xlabel=x, ylabel=y)
     return figure, axes
+
+
+@styled
+def add_caveat(figure: Figure, caveat: str) -> Figure:
+    figure.suptitle(f"[{caveat}]\n{figure.get_suptitle()}", **_TITLE)
+    return figure
 
 
 def shortened(name: Any, most: int = 40) -> str:

@@ -65,7 +65,9 @@ class Forecaster:
         values = pd.Series(timeline.values)
         self.inputs = self._with_lags(self.known, [values.shift(lag) for lag in self.lags])
         target = Term("y", timeline.values, np.isnan(timeline.values))
-        self.design = Design([*read_terms(self.inputs), target], self.inputs.index)
+        self.design = Design(
+            [*read_terms(self.inputs), target], self.inputs.index, absent_levels=True
+        )
         self.complete = self.design.used(np.arange(len(values)))
 
     def from_origins(self, origins: np.ndarray, refit_every: int) -> np.ndarray:

@@ -1,30 +1,96 @@
-"""Run a notebook in this process, to get at its variables."""
+"""Run a notebook in this process, to get at its variables; and label answers to its exercises."""
 
+import ast
+import io
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 
-from helpers.course import Lesson, notebooks
-from helpers.datasets import loading as datasets
+from helpers.course import Lesson, lesson, notebooks
+from helpers.course.cells import has_tag
+from helpers.datasets import loading
+from helpers.plots import display
 
 real = pytest.mark.remote_data
 real_and_simulated = pytest.mark.parametrize("simulated", [pytest.param(False, marks=real), True])
 
 
+def right(exercise):
+    return wrong(exercise, None)
+
+
+def wrong(exercise, complaint):
+    """Marks an answer that must be refused with a message containing `complaint`."""
+
+    def marked(function):
+        function.marking = exercise, complaint
+        return function
+
+    return marked
+
+
+def claims_of(number):
+    return import_module(f"tests.claims.test_{number:02d}")
+
+
+def answers_to(number):
+    return [value for value in vars(claims_of(number)).values() if hasattr(value, "marking")]
+
+
+@contextmanager
+def stand_ins(simulated):
+    with pytest.MonkeyPatch.context() as patch:
+        if simulated:
+            patch.setattr(loading, "_remote_texts", lambda *_: None)
+        yield patch
+
+
+def execute(source, names):
+    """What a cell prints, and its last value."""
+    *statements, last = ast.parse(source).body
+    with redirect_stdout(io.StringIO()) as printed:
+        exec(compile(ast.Module(statements, []), "cell", "exec"), names)
+        if not isinstance(last, ast.Expr):
+            exec(compile(ast.Module([last], []), "cell", "exec"), names)
+        elif (value := eval(ast.unparse(last), names)) is not None:
+            print(value)
+    return printed.getvalue()
+
+
+def code_cells(number):
+    cells = notebooks.read(*notebooks.paths([str(number)])).cells
+    return [cell for cell in cells if cell.cell_type == "code" and not has_tag(cell, "exercise")]
+
+
 @cache
 def run(number, simulated=False):
-    def every_slider_position(self, draw, label, options, start, alt):
-        names["slider_titles"] = {value: draw(value).get_suptitle() for value in options}
+    """The variables, with `slider`: the title at each of its positions."""
+
+    def every_position(self, draw, label, options, start, alt):
+        names["slider"] = {value: draw(value).get_suptitle() for value in options}
 
     names = {}
-    with pytest.MonkeyPatch.context() as patch:
+    with stand_ins(simulated) as patch:
         patch.setattr(Lesson, "show", lambda *_, **__: None)
-        patch.setattr(Lesson, "explore", every_slider_position)
-        if simulated:
-            patch.setattr(datasets, "_remote_texts", lambda *_: None)
-        for cell in notebooks.read(*notebooks.paths([number])).cells:
-            if cell.cell_type == "code":
-                exec(cell.source, names)
-    assert len(set(names["slider_titles"].values())) > 3
+        patch.setattr(Lesson, "explore", every_position)
+        for cell in code_cells(number):
+            execute(cell.source, names)
+    assert len(set(names["slider"].values())) > 3
     return SimpleNamespace(**names)
+
+
+def visible_outputs(number, settings):
+    """Each unfolded cell's text in turn, without the notice that settings were changed."""
+    names = {}
+    with stand_ins(True) as patch:
+        patch.setattr(lesson, "changed_parameters", lambda *_: {})
+        patch.setattr(Lesson, "show", lambda *_, **__: None)
+        patch.setattr(display, "display", lambda bundle, **_: print(bundle["text/plain"]))
+        for cell in code_cells(number):
+            if not has_tag(cell, "hide-input"):
+                yield execute(cell.source, names)
+            if has_tag(cell, "parameters"):
+                names.update(settings)

@@ -1,43 +1,121 @@
 import numpy as np
+import pandas as pd
 from pytest import approx
+from sklearn.linear_model import LinearRegression
 
-from .running import real, real_and_simulated, run
+import helpers
+
+from .running import real, real_and_simulated, right, run, wrong
 
 OTHER_SETTINGS = {"seed": 1, "test_size": 0.4}
+PREDICTIONS = {"row_number": "it will go up"}
 
 
 @real_and_simulated
-def test_findings(simulated):
+def test_walkthrough(simulated):
     n = run("01", simulated)
     assert n.complete_days.equals(n.stations)
+    assert simulated or len(n.complete_days) < len(n.all_days) / 2
+    lowland = ["TG588", "TG595", "TG596", "TG597"]
+    assert n.correlations.loc[lowland, lowland].min(axis=None) > 0.7
+    assert n.correlations.drop(lowland)[lowland].max(axis=None) < 0.6
     assert n.ranking.index.tolist() == n.five
-    assert n.ranking["r"].iloc[2] > 0.7 > 0.55 > n.ranking["r"].iloc[3]
-    assert np.ptp(n.trial["test"]) < 5
-    test = n.shuffled["test"]
-    assert test["weakest station"] < 15 < 70 < test["best station"] < test["best two"]
-    assert test["best three"] - test["best two"] < 1.5
-    assert (test[list(n.date_sets)] > test["all five"]).all()
-    assert n.extras["test"].iloc[1] < test["five + all three"]
-    assert n.has_neighbour > 0.8
+    assert np.ptp(list(n.trial.values())) < 5
+    alone, together, dated = n.alone["test"], n.together["test"], n.dated["test"]
+    assert alone["TG585"] < 15 < 66.6 < alone.iloc[1:].min()
+    assert alone.max() + 2 < together["best two"] > together["best three"] - 1.5
+    assert together["all five"] == approx(n.trial["boosting"])
+    assert n.date_only.loc["day number", "test"] < n.date_only.loc["sine and cosine", "test"] / 1.8
+    assert (dated > together["all five"]).all()
+    assert dated.idxmax() == "five + all three" or simulated
+    assert 1 < dated["five + month"] - together["all five"] < 2.5
+    assert dated["five + day"] >= dated[["five + day_sin", "five + day_cos"]].max()
+    assert n.in_time["test"].item() < dated["five + all three"] - 5
+
+
+@real_and_simulated
+def test_second_look(simulated):
+    n = run("01", simulated)
+    assert n.has_neighbour.mean() > 0.8
     assert n.difference.min() < -2 < 2 < n.difference.max()
+    assert n.difference.autocorr() > 0.5
     shuffled, boosting, linear = (n.unseen[column] for column in n.unseen)
     assert boosting["five + all three"] < shuffled["five + all three"] - 5
     assert boosting["five + all three"] < boosting["all five"] + 0.5
     assert boosting["best two"] > boosting["all five"] - 0.5
     assert linear["best two"] > boosting.max() - 0.5
-    assert n.unscaled_score == approx(test["five + all three"], abs=0.2)
-    assert (n.suspect.sum(), len(n.frozen_coast)) == (150, 1)
+    raw, encoded = n.date_only_by_year["test"]
+    assert raw < 20 < 45 < encoded
+    assert sum(abs(float(title.split()[-2])) > 0.5 for title in n.slider.values()) >= 3
+    assert n.unscaled_score == approx(n.dated.loc["five + all three", "test"], abs=0.2)
+    assert ((n.flags == 1).any(axis=1).sum(), len(n.frozen_coast)) == (150, 1)
+    assert n.frozen_coast["TG588"].item() > 12
 
 
 @real
 def test_figures():
     n = run("01")
     assert n.ranking["r"].tolist() == approx([0.8727, 0.8309, 0.7959, 0.4548, 0.2986], abs=5e-5)
+    table = pd.concat([n.alone[:2], n.together, n.dated[1:]])
     training = [15.52, 79.10, 90.19, 91.27, 92.91, 93.97, 93.42, 93.89, 94.19]
-    assert n.shuffled["training"].tolist() == approx(training, abs=0.01)
+    assert table["training"].tolist() == approx(training, abs=0.01)
     test = [9.43, 77.07, 85.30, 85.06, 86.45, 89.35, 87.59, 88.61, 90.00]
-    assert n.shuffled["test"].tolist() == approx(test, abs=0.15)  # a model seed moves these by 0.1
-    assert n.shuffled["test"].idxmax() == "five + all three"
-    assert n.unseen.iloc[:, 1].tolist() == approx([70.4, 79.5, 79.3, 76.0, 75.6], abs=0.15)
-    assert n.unseen.iloc[1, 2] == approx(80.2, abs=0.05)
-    assert n.extras["test"].iloc[1] == approx(67, abs=1)
+    assert table["test"].tolist() == approx(test, abs=0.15)  # a model seed moves these by 0.1
+    assert n.unseen.iloc[:, 1].tolist() == approx([79.5, 76.0, 75.6], abs=0.15)
+    assert n.unseen.iloc[0, 2] == approx(80.2, abs=0.05)
+    assert n.in_time["test"].item() == approx(67, abs=1)
+    assert n.date_only_by_year["test"].tolist() == approx([1, 67], abs=0.5)
+
+
+@right("best_guide")
+def by_r_squared(stations, name):
+    target = stations.pop(name)
+    return max(stations, key=lambda other: np.corrcoef(stations[other], target)[0, 1] ** 2)
+
+
+@right("test_score")
+def by_polyfit(stations):
+    from sklearn.model_selection import train_test_split
+
+    train, test = train_test_split(stations, test_size=0.25, random_state=1)
+    misses = test.TG596 - np.polyval(np.polyfit(train.TG588, train.TG596, 1), test.TG588)
+    return round(1 - (misses**2).mean() / np.var(test.TG596), 3)
+
+
+@right("hour_wave")
+def in_degrees(hours):
+    hours *= 15
+    return np.cos(np.radians(hours)), np.sin(np.radians(hours))
+
+
+@right("hour_wave")
+def by_the_helper(hours):
+    return helpers.cyclical(hours, 24)
+
+
+@right("unseen_year")
+def by_lstsq(stations, year):
+    stations["one"] = 1
+    test = stations.loc[str(year)]
+    train, features = stations.drop(test.index), ["one", "TG588", "TG597"]
+    misses = test.TG596 - test[features] @ np.linalg.lstsq(train[features], train.TG596)[0]
+    return 1 - (misses**2).mean() / np.var(test.TG596)
+
+
+@right("best_pair")
+def by_cross_val_predict(stations):
+    from sklearn.model_selection import GroupKFold, cross_val_predict
+
+    target, years = stations.pop("TG596"), stations.index.year
+    how = {"cv": GroupKFold(years.nunique()), "groups": years}
+
+    def error(pair):
+        predicted = cross_val_predict(LinearRegression(), stations[list(pair)], target, **how)
+        return ((target - predicted) ** 2).sum()
+
+    return min(((a, b) for a in stations for b in stations if a < b), key=error)
+
+
+@wrong("best_pair", "you name 'TG588', but the choice is among")
+def typed_in(stations):
+    return ["TG588", "TG597"]

@@ -1,38 +1,116 @@
+import re
+
 import numpy as np
 from pytest import approx
 
-from .running import real, real_and_simulated, run
+import helpers
+
+from .running import real, real_and_simulated, right, run, wrong
 
 OTHER_SETTINGS = {"seed": 1, "vif_threshold": 10, "top_lines": 3}
+PREDICTIONS = {"middle_sized": "lower"}
 SIZES = ["Tonnage", "passengers", "length", "cabins"]
 
 
 @real_and_simulated
-def test_findings(simulated):
+def test_walkthrough(simulated):
     n = run("02", simulated)
-    assert (n.name_counts == 1).mean() > 0.8
+    assert n.overview["missing"].sum() == 0
+    assert n.rows_per_level["Ship_name"] < 1.2 < 7 < n.rows_per_level["Cruise_line"] < 10
+    assert n.line_counts.iloc[6] >= 10
+    assert n.share.iloc[6] > 65
     assert n.correlations.loc[SIZES, [*SIZES, "crew"]].min(axis=None) > 0.85
     assert n.correlations["crew"].drop("crew").idxmax() == "cabins"
-    assert n.vifs["vif"].tolist() == approx(n.vifs["by_hand"].tolist())
-    assert n.vifs.index[n.vifs["vif"] >= 5].tolist() == SIZES
-    assert n.pruner.dropped_.index[-1] == "cabins"
+    assert n.cabins_r2 > 0.95
+    assert n.vifs["cabins"] == approx(1 / (1 - n.cabins_r2))
+    assert n.vifs.index[n.vifs >= 5].tolist() == SIZES
+    assert list(n.low_vif) == ["Age", "passenger_density"]
     assert n.pruner.get_feature_names_out().tolist() == list(n.remaining)
+    assert n.combined_vifs["vif"].max() < 5
     assert np.ptp(n.components.loc["first", SIZES]) < 0.05
     assert (n.lasso.coef_ == 0).any()
     assert abs(n.fitted_lists["gain"]).max() < 0.005
-    assert max(n.remedies, key=n.remedies.get) == "no remedy"
-    assert sorted(n.remedies.values())[1] > n.remedies["drop high VIFs"] + 0.03
+    assert n.with_line.loc["Cruise_line", "vif_per_df"] < 1.5
+
+
+@real_and_simulated
+def test_second_look(simulated):
+    n = run("02", simulated)
+    costs, best = n.costs, n.costs["no remedy"]
+    assert costs.max() < best + 0.005
+    assert costs["drop all high VIFs"] < 0.5 < costs["drop one at a time"] < costs["cabins alone"]
+    assert n.pruner.dropped_.index[-1] == "cabins"
+    assert "cabins" in helpers.VIFPruner(10).fit(n.features).get_feature_names_out()
+    assert best - costs["the same, at 10"] < (best - costs["drop one at a time"]) / 2
+    assert n.features.columns[2] == "passengers"
     mean, spread = n.bootstrap.mean(), n.bootstrap.std()
-    assert mean["with the other five"] < 0 < mean["passengers alone"]
-    assert spread["with the other five"] > 2 * spread["passengers alone"]
-    assert spread["with the other five"] > -0.15 * mean["with the other five"]
+    assert n.bootstrap["alone"].min() > 0
+    assert (n.bootstrap["beside the others"] < 0).mean() > 0.95
+    assert spread["beside the others"] > 2 * spread["alone"]
     assert spread["typical crew"] < 0.03 * mean["typical crew"]
+    (each, total), (each_later, total_later) = (
+        map(float, re.findall(r"by ([\d.]+)", n.slider[r])) for r in (0, 0.99)
+    )
+    assert each_later > 5 * each
+    assert total_later <= total
 
 
 @real
 def test_figures():
     n = run("02")
-    assert n.vifs["vif"].tolist() == approx([1.904, 31.926, 34.538, 6.862, 25.920, 3.038], abs=5e-4)
+    assert n.vifs.tolist() == approx([1.904, 31.926, 34.538, 6.862, 25.920, 3.038], abs=5e-4)
     assert n.share.iloc[6] == approx(69.6, abs=0.05)
-    scores = [n.remedies[name] for name in ("no remedy", "drop high VIFs", "cabins alone")]
-    assert scores == approx([0.92, 0.80, 0.90], abs=0.015)
+    assert n.correlations.loc["length", "crew"] == approx(0.8959, abs=5e-5)
+    names = ["no remedy", "drop one at a time", "cabins alone", "drop all high VIFs"]
+    assert n.costs[names].tolist() == approx([0.92, 0.80, 0.90, 0.35], abs=0.015)
+    assert n.costs["the same, at 10"] == approx(0.895, abs=5e-4)
+    assert (n.bootstrap["beside the others"] < 0).sum() == 399
+
+
+@right("vif_of")
+def by_inverting(features, name):
+    features = features.corr()
+    return np.linalg.inv(features).diagonal()[features.columns.get_loc(name)]
+
+
+@right("crowding")
+def as_beds_to_spare(ships):
+    ships["crew"] = 2 * ships["cabins"] - ships["passengers"]
+    return ships["crew"]
+
+
+@right("crowding")
+def as_a_log(ships):
+    return np.log(ships["cabins"] / ships["passengers"])
+
+
+@wrong("crowding", "still measures size")
+def as_a_sum(ships):
+    return ships["cabins"] + ships["passengers"]
+
+
+@wrong("crowding", "reads its own row's target")
+def with_the_crew(ships):
+    return ships["passengers"] / ships["crew"]
+
+
+@wrong("crowding", "of what passengers adds")
+def unrelated(ships):
+    return ships["Age"]
+
+
+@right("low_vif_set")
+def by_trying_every_set(features, target):
+    from itertools import combinations
+
+    best, remaining = features.corrwith(target).abs().idxmax(), []
+    for size in range(2, 7):
+        for names in combinations(features, size):
+            if best in names and np.linalg.inv(features[list(names)].corr()).diagonal().max() < 5:
+                remaining = names
+    return remaining
+
+
+@wrong("low_vif_set", "lost the best predictor")
+def by_the_vif_rule(features, target):
+    return helpers.VIFPruner(5).fit(features).get_feature_names_out()

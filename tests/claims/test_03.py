@@ -1,20 +1,94 @@
+import numpy as np
+import pandas as pd
 from pytest import approx
 
-from .running import run
+from .running import right, run, wrong
 
 OTHER_SETTINGS = {"lag": 7, "test_days": 30}
+PREDICTIONS = {"last_year": 364}
 
 
-def test_findings():
+def test_walkthrough():
     n = run("03")
     assert (n.book_trend.coef_[0], n.book_lag.coef_[0]) == approx((3.3306, 0.4759), abs=5e-5)
+    lower, fitted, higher = n.squared_errors.values()
+    assert lower > fitted < higher
     assert n.days_spanned == len(n.traffic) == 747
-    assert (n.trend_r2, n.lag_r2, n.lag_correlations[7] ** 2) == approx(
-        (0.152, 0.284, 0.619), abs=5e-4
-    )
-    assert n.lag_slopes["fill with 0"] < n.lag_slopes["drop the row"] == approx(0.5330, abs=5e-5)
+    r2 = n.trend_r2, n.lag_model.score(n.X, n.y), n.lag_correlations[7] ** 2
+    assert r2 == approx((0.152, 0.284, 0.619), abs=5e-4)
+    assert n.lag_slopes["zero"] + 0.04 < n.lag_slopes["drop"] == approx(0.5330, abs=5e-5)
+    assert n.X.index.equals(n.y.index)
+    by_weekday = n.fitted_lag.groupby(n.X.index.day_of_week).mean()
+    assert (n.y.groupby(n.y.index.day_of_week).mean().idxmin(), by_weekday.idxmin()) == (6, 0)
+
+
+def test_second_look():
+    n = run("03")
     assert n.lag_correlations.nlargest(3).index.tolist() == [7, 14, 1]
-    assert n.errors.tolist() == approx([7639, 9897, 9363, 3214, 1988], abs=0.5)
-    assert n.gappy.index[1].day_name() == "Sunday"
+    assert n.errors["MAE"].tolist() == approx([7639, 9897, 9363, 3214, 1988], abs=0.5)
+    assert (n.errors.loc["same as last week"] < n.errors[:2].min() / 2).all()
+    assert set(n.errors.idxmin()) == {"trend, lags, weekday"}
+    assert (n.errors.iloc[1] > n.errors.iloc[2]).tolist() == [True, False]
+    by_weekday = n.misses.abs().groupby(n.misses.index.day_of_week).mean()
+    copying, hedging = by_weekday["same as yesterday"], by_weekday["article's lag"]
+    assert copying[[2, 3]].max() < hedging[[2, 3]].min()
+    assert copying.max() > hedging.max()
+    assert by_weekday.loc[6, "trend, lags, weekday"] < hedging[6] / 3
+    assert n.gappy.index[1:3].day_name().tolist() == ["Sunday", "Wednesday"]
+    assert (n.compared["time_step"] - n.compared["by_arange"]).tolist() == [0, 0, 2, 2]
     assert (n.back_filled.nunique(axis=1) == 1).tolist() == [True, False, True, False]
-    assert n.leak["empty lags back-filled"] > n.leak["empty lags dropped"] + 0.03
+    assert n.leaky_r**2 > n.honest_r**2 + 0.03
+
+
+@right("two_day_lag")
+def by_date(tunnel):
+    tunnel["lag_2"] = tunnel["NumVehicles"].shift(2, freq="D")
+    return tunnel["lag_2"]
+
+
+@right("two_day_lag")
+def with_later_dates(tunnel):
+    return tunnel["NumVehicles"].shift(2, freq="D")
+
+
+@right("two_day_lag")
+def on_periods_without_gaps(tunnel):
+    return tunnel.to_period("D").shift(2).dropna()
+
+
+@right("two_day_lag")
+def as_a_list(tunnel):
+    return [None, None, *tunnel["NumVehicles"]][:-2]
+
+
+@wrong("two_day_lag", "your value for row 2003-11-01 went from")
+def back_filled(tunnel):
+    return tunnel["NumVehicles"].shift(2).bfill()
+
+
+@wrong("two_day_lag", "first row that differs is 2003-11-03: yours has a gap")
+def one_too_far(tunnel):
+    return tunnel["NumVehicles"].shift(3)
+
+
+@right("last_week")
+def by_looking_up(tunnel):
+    vehicles = tunnel["NumVehicles"]
+    return [vehicles.get(day - pd.Timedelta(weeks=1), np.nan) for day in tunnel.index]
+
+
+@wrong("last_week", "it should have a gap")
+def interpolated(tunnel):
+    return tunnel["NumVehicles"].shift(7, freq="D").reindex(tunnel.index).interpolate()
+
+
+@right("better_guess")
+def by_a_weekly_median(tunnel):
+    vehicles = tunnel.pop("NumVehicles")
+    usual = pd.concat([vehicles.shift(7 * k) for k in range(1, 5)], axis=1).median(axis=1)
+    return usual + 0.6 * (vehicles - usual).shift()
+
+
+@wrong("better_guess", "would not be known yet")
+def by_the_mean_of_all_time(tunnel):
+    return tunnel["NumVehicles"].groupby(tunnel.index.day_of_week).transform("mean")

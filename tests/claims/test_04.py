@@ -1,35 +1,89 @@
 import numpy as np
 from pytest import approx
+from sklearn.linear_model import LinearRegression
 
-from .running import run
+from .running import right, run, wrong
 
 OTHER_SETTINGS = {"seed": 1, "test_size": 0.4, "max_power": 3}
+PREDICTIONS = {"fewer_stores": "go up"}
 
 
-def test_findings():
+def test_walkthrough():
     n = run("04")
     assert n.covariances.where(~np.eye(11, dtype=bool)).stack().idxmax() == ("CompPrice", "Price")
     assert n.covariances.min(axis=None) < 0
+    assert n.lines["rich town ($110,000)"] @ [-1, 1] > 1.3 * n.lines["poor town ($30,000)"] @ [
+        -1,
+        1,
+    ]
     articles = {"Advertising × Education", "Advertising × US", "Price × Age", "Age × Good"}
     assert articles.isdisjoint(n.pair_scores.nlargest(5).index)
     assert n.reduced_r2 < n.training_r2(n.with_pairs) < n.power_scores.max()
-    limits = n.repeats[["full_r2", "full_rmse", "reduced_r2"]].quantile([0.025, 0.975]).T.to_numpy()
+    limits = n.ranges[["full_r2", "full_rmse", "reduced_r2"]].T.to_numpy()
     # Both sets of 1,000 splits are random, so their quantiles differ a little.
     assert limits.ravel() == approx([0.860, 0.888, 0.953, 1.036, 0.685, 0.741], abs=0.005)
+
+
+def test_second_look():
+    n = run("04")
     assert n.with_junk["train_r2"].is_monotonic_increasing
-    assert n.with_junk["gain"].iloc[-1] < -0.02
-    assert np.sort(n.on_training_rows["train_gain"]) == approx(
-        np.sort(n.pair_scores - n.reduced_r2), abs=1e-10
-    )
+    assert n.with_junk["gain"].iloc[1:].max() < -0.005
+    gains = np.sort(n.pair_scores - n.reduced_r2)
+    assert np.sort(n.on_training_rows["train_gain"]) == approx(gains, abs=1e-10)
     assert (n.search["cv_gain"] > 0).sum() == 6
-    assert (n.lucky_gains >= n.real_gain).mean() == approx(0.87, abs=0.04)
+    assert n.search["cv_gain"].max() < 0.002
+    assert not (n.reduced["Good"] * n.reduced["Medium"]).any()
+    assert [n.share_as_good, n.search.loc[0, "p_search"]] == approx([0.87] * 2, abs=0.04)
     assert n.worth.loc["CompPrice", "gain"] > 0.15 > 0.005 > n.worth.loc["best pair", "gain"]
-    leaders = n.full_search[["first", "second"]][:2].to_numpy().tolist()
-    assert leaders == [["CompPrice", "Income"], ["Income", "Advertising"]]
-    assert 0.05 < n.full_search["p_search"].min() < 0.15 < n.power_search["p_search"].min()
+    assert n.named["p_search"].item() == approx(0.0055, abs=0.0044)  # its t test gives 0.0055
+    runner_up = n.full_search.loc[1]
+    assert runner_up[["first", "second"]].tolist() == ["Income", "Advertising"]
+    assert runner_up["cv_gain"] == approx(n.named["cv_gain"].item())
+    assert runner_up["p_search"] == approx(0.25, abs=0.05)
+    assert 0.05 < n.full_search["p_search"].min() < n.power_search["p_search"].min()
     planted = n.planted_search(0.4)
-    assert planted[["first", "second"]][:2].to_numpy().tolist() == [
-        ["Price", "Age"],
-        ["CompPrice", "Age"],
+    assert (planted["first"] + " " + planted["second"])[:2].tolist() == [
+        "Price Age",
+        "CompPrice Age",
     ]
+    assert planted.loc[0, "cv_gain"] > 2 * planted.loc[1, "cv_gain"]
     assert planted.loc[0, "p_search"] < 0.01
+    assert not n.slider[0].startswith("Price × Age")
+    assert "product" in n.original
+
+
+@right("price_age_gain")
+def by_a_formula(stores):
+    from statsmodels.formula.api import ols
+
+    stores["Price"] = stores["Price"] / 100
+    before, after = (ols(f"Sales ~ Price {sign} Age", stores).fit().rsquared for sign in "+*")
+    return round(after - before, 3)
+
+
+@wrong("price_age_gain", "same answer whatever it is given")
+def typed_in(stores):
+    return 0.004
+
+
+@right("honest_score")
+def with_powers_by_hand(stores):
+    from itertools import combinations_with_replacement as multisets
+
+    from sklearn.model_selection import train_test_split
+
+    sales, X = stores.pop("Sales"), stores[["Price", "Age", "Income", "Advertising"]] / 50 - 1
+    X = np.column_stack([X[list(s)].prod(axis=1) for k in (1, 2, 3) for s in multisets(X, k)])
+    train, test = train_test_split(range(len(X)), test_size=0.25, random_state=1)
+    return LinearRegression().fit(X[train], sales[train]).score(X[test], sales[test])
+
+
+@right("one_price")
+def as_a_ratio(stores):
+    stores["Price"] = stores["Price"] / stores["CompPrice"]
+    return stores["Price"][::-1]
+
+
+@wrong("one_price", "I changed Sales in that one row, and your value for row 0 went from")
+def with_the_sales(stores):
+    return stores["Price"] - stores["CompPrice"] - stores["Sales"]

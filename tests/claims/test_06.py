@@ -1,48 +1,130 @@
+import re
+
 import numpy as np
 from pytest import approx
+from sklearn.linear_model import LinearRegression
 
-from .running import real, real_and_simulated, run
+import helpers
+
+from .running import real, real_and_simulated, right, run, wrong
 
 OTHER_SETTINGS = {"seed": 1, "n_resamples": 10, "level": 0.8}
+PREDICTIONS = {"twin_column": "Above 0.05"}
 
 
 @real_and_simulated
-def test_findings(simulated):
+def test_choosing(simulated):
     n = run("06", simulated)
-    assert n.r2_by_junk["R²"].is_monotonic_increasing
-    assert np.ptp(n.r2_by_junk["adjusted R²"]) < np.ptp(n.r2_by_junk["R²"]) / 4
+    rise = n.cluttered_fit.rsquared - n.full_fit.rsquared
+    assert abs(n.cluttered_fit.rsquared_adj - n.full_fit.rsquared_adj) < rise / 2
     assert (n.useless["p"] < 0.05).mean() == approx(0.05, abs=0.025)
     assert abs(n.full_fit.tvalues["Age"]) < 2 < n.useless["t"].max() < n.full_fit.tvalues["cabins"]
     assert n.features["Age"].corr(n.crew) < -0.4
-    assert n.first_step.idxmin() == n.forward.path_.loc[1, "feature"]
+    first = helpers.StepwiseSelector().fit(n.features, n.crew).path_.loc[1, "feature"]
+    assert n.first_step.idxmin() == first
     scores = n.comparison["cross-validated R²"]
     assert n.comparison["keeps"].nunique() > 3
     assert np.ptp(scores) < 0.02
     assert scores.max() < scores["no selection"] + 0.005
     assert n.survival.index[n.survival.min(axis=1) > 0.95].tolist() == ["cabins"]
     assert n.ols(n.winners, n.crew).pvalues.drop("intercept").min() < 0.05
-    assert n.after_search["nested"] < 0 < n.after_search["the search's own folds"]
-    for name, (_, alphas) in n.grids.items():
-        assert alphas[0] < n.tuning.loc[name, "best alpha"] < alphas[-1]
-    unpenalised = n.held_out_r2(n.LinearRegression(), n.cluttered, n.crew)
-    assert n.tuning.loc["lasso", "nested R²"] > (unpenalised + scores["no selection"]) / 2
-    falls = n.learning.iloc[0] - n.learning.iloc[-1]
-    assert abs(falls["6 features, held out"]) < 0.05 < 0.5 < falls["66 features, held out"]
-    assert not n.check.table.loc[["normality", "collinearity"], "ok"].any()
-    assert not n.car_check.table.loc["unequal variance", "ok"]
-    usual, robust, bootstrap = n.standard_errors
-    assert 1.25 * usual < robust == approx(bootstrap, rel=0.1)
-    assert (n.covered.loc[0.9] > 0.9 - 0.05).all()  # two standard errors, on 158 ships
+    assert n.r2_score(n.crew, n.nested) == approx(n.in_one_call)
+    assert n.in_one_call < 0 < n.own_folds
+    rounds = [
+        n.search.fit(n.noise.iloc[a], n.crew.iloc[a]).support_ for a, _ in n.folds.split(n.noise)
+    ]
+    assert len(set(map(tuple, rounds))) == 5
+    (seen, unseen), (seen_later, unseen_later) = (
+        [float(e.replace(",", "")) for e in re.findall(r"([\d,.]+) on", n.slider[degree])]
+        for degree in (1, 10)
+    )
+    assert seen_later < seen
+    assert unseen_later > 2 * unseen
+    assert n.alphas[0] < n.tuned.best_params_["lasso__alpha"] < n.alphas[-1]
+    assert n.curves["training"].is_monotonic_decreasing
+    assert n.tuned_r2 > (n.unpenalised + scores["no selection"]) / 2 > n.unpenalised
+
+
+@real_and_simulated
+def test_checking(simulated):
+    n = run("06", simulated)
+    failed = n.check.table.index[~n.check.table["ok"]].tolist()
+    assert failed == ["unequal variance", "normality", "collinearity"]
+    assert n.spread["large"] > 2 * n.spread["small"]
+    assert n.plain_test["coverage"].mean() > 0.9 - 0.05  # two standard errors, on 158 ships
+    assert np.ptp(n.plain_test["width"]) < 0.1 * n.plain_test["width"].mean()
+    assert n.plain_test.loc["small", "coverage"] > 0.95
+    assert n.plain_test.loc["small", "below_zero"] > 0 == n.log_test["below_zero"].sum()
+    assert n.log_test["width"].is_monotonic_increasing
+    assert n.log_test.loc["small", "width"] < 0.7 * n.plain_test.loc["small", "width"]
+    assert (n.log_test["coverage"] > 0.9 - 0.083).all()  # two standard errors, on 53 ships
+    assert np.ptp(n.answers["crew"]) < 0.05 * n.answers["crew"].mean()
 
 
 @real
 def test_figures():
     n = run("06")
-    assert n.check.table.index[~n.check.table["ok"]].tolist() == [
-        "unequal variance",
-        "normality",
-        "collinearity",
-    ]
-    assert n.comparison.loc["backward, AIC", "keeps"] == "Tonnage, passengers, length, cabins"
-    assert (n.covered["ships held out"] > n.covered.index).all()
-    assert (n.covered.loc[0.9] >= 0.9).all()
+    assert (n.full_fit.rsquared, n.full_fit.rsquared_adj) == approx((0.92446, 0.92146), abs=5e-6)
+    assert n.comparison.loc["backward", "keeps"] == "Tonnage, passengers, length, cabins"
+    assert n.spread.tolist() == approx([0.42, 1.05, 1.24], abs=0.005)
+    assert n.sisters["Ship_name"].iloc[0] == "Conquest"
+    assert n.sisters["crew"].tolist() == [19.1, 11.6, 11.6, 11.6]
+    assert n.sisters[["Cruise_line", "Tonnage"]].nunique().tolist() == [1, 1]
+
+
+@right("adjusted_r2")
+def by_statsmodels(X, y):
+    from statsmodels.regression.linear_model import OLS
+
+    X["crew"] = 1
+    return round(OLS(y, X).fit().rsquared_adj, 2)
+
+
+@right("tuned_lasso")
+def by_lasso_cv():
+    from sklearn.linear_model import LassoCV
+
+    return helpers.linear_model(LassoCV(alphas=[0.001, 0.01, 0.1, 1, 10], max_iter=10_000))
+
+
+@wrong("tuned_lasso", "nested R²")
+def with_one_alpha():
+    from sklearn.linear_model import Lasso
+
+    return helpers.linear_model(Lasso(0.1, max_iter=10_000))
+
+
+@right("upper_limit")
+def by_the_textbook(ships, cabins):
+    from scipy.stats import t
+
+    x, crew, n = ships.pop("cabins"), ships.pop("crew"), len(ships)
+    line = np.polynomial.Polynomial.fit(x, crew, 1)
+    variance = ((crew - line(x)) ** 2).sum() / (n - 2)
+    variance *= 1 + 1 / n + (cabins - x.mean()) ** 2 / (n * np.var(x))
+    return line(cabins) + t.ppf(0.95, n - 2) * np.sqrt(variance)
+
+
+@right("tested_margin")
+def by_one_split(X, y):
+    from sklearn.model_selection import train_test_split
+
+    X, new, y, crew = train_test_split(X, y)
+    return np.percentile(abs(crew - LinearRegression().fit(X, y).predict(new)), 80)
+
+
+@right("tested_margin")
+def by_ten_blocks(X, y):
+    from sklearn.model_selection import cross_val_predict
+
+    return np.quantile(abs(y - cross_val_predict(LinearRegression(), X, y, cv=10)), 0.8)
+
+
+@wrong("tested_margin", "Training errors are smaller")
+def by_training_errors(X, y):
+    return (y - LinearRegression().fit(X, y).predict(X)).abs().quantile(0.8)
+
+
+@wrong("tested_margin", "covers")
+def by_signed_errors(X, y):
+    return (y - LinearRegression().fit(X, y).predict(X)).quantile(0.8)

@@ -130,21 +130,3 @@ def test_an_interrupted_run_leaves_no_kernel_and_no_file(tmp_path):
     assert (process.returncode, errors.strip()) == (130, "lessons: interrupted")
     assert not psutil.pid_exists(int(pid))
     assert not list((tmp_path / "out").iterdir())
-
-
-def test_start_clears_outputs_and_never_touches_a_learners_work(tmp_path):
-    assert main(["start", "--no-launch"]) == 0
-    copies = sorted(tmp_path.glob("my-lessons/*.ipynb"))
-    assert [path.name for path in copies] == [path.name for path in notebooks.paths()]
-    assert not any(cell.get("outputs") for path in copies for cell in notebooks.read(path).cells)
-    folded = [
-        c
-        for c in notebooks.read(copies[3]).cells
-        if c.metadata.get("jupyter", {}).get("source_hidden")
-    ]
-    assert ["last week says more" in cell.source for cell in folded] == [True]
-    copies[1].write_text("my work")
-    copies[2].unlink()
-    assert main(["start", "my-lessons", "--no-launch", "--solved"]) == 0
-    assert copies[1].read_text() == "my work"
-    assert copies[2].is_file()

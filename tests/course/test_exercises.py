@@ -1,93 +1,122 @@
 from functools import cache
+from textwrap import dedent
 
 import numpy as np
 import pandas as pd
 import pytest
 
-import helpers
 from helpers.course import lessons
-from helpers.datasets import loading as datasets
+from helpers.course.marking import Prediction, Task
+from helpers.datasets.loading import REMOTE
 
-CASES = [
-    pytest.param(
-        number, name, simulated, marks=[pytest.mark.remote_data] * (remote and not simulated)
-    )
-    for number in lessons.NUMBERS
-    for remote in [lessons.material(number).data in datasets.REMOTE]
-    for name in lessons.material(number).exercises
-    for simulated in [False, True][: 1 + remote]
-]
-NONSENSE = [
-    "banana",
-    "",
-    -1e9,
-    np.nan,
-    np.inf,
-    10**400,
-    [],
-    ["x", 2],
-    {"a": 1},
-    object(),
-    print,
-    [[1], [2, 3]],
-    pd.DataFrame({"a": [1, 2]}),
-    3j,
-]
+from ..claims.running import answers_to, claims_of, stand_ins
 
-
-def find(number, name):
-    return lessons.material(number).exercise(name)
+NONSENSE = ["banana", "", -1e9, np.nan, 10**400, [], ["x", 2], {"a": 1}, object(), print, 3j]
+NONSENSE += [[[1], [2, 3]], pd.DataFrame({"a": [1, 2]})]
 
 
 @cache
-def data_for(number, simulated):
-    with pytest.MonkeyPatch.context() as patch:
-        if simulated:
-            patch.setattr(datasets, "_remote_texts", lambda *_: None)
-        return helpers.load_dataset(lessons.material(number).data)
+def data_for(number, simulated=True):
+    with stand_ins(simulated):
+        return lessons.material(number).load()
 
 
-@pytest.mark.parametrize(("number", "name", "simulated"), CASES)
-def test_the_solution_passes_and_each_mistake_is_named(number, name, simulated):
-    exercise, data = find(number, name), data_for(number, simulated)
-    assert exercise.mark(data, exercise.solve(data)) == ("correct", exercise.why)
-    assert exercise.hint
-    assert exercise.mistakes
-    for explanation, blunder in exercise.mistakes.items():
-        assert exercise.mark(data, blunder(data)) == ("not yet", explanation)
-    for answer in NONSENSE:
-        assert exercise.mark(data, answer)[0] == "not yet"
+def every(kind):
+    cases = []
+    for number in lessons.NUMBERS:
+        material = lessons.material(number)
+        for name, exercise in material.exercises.items():
+            if isinstance(exercise, kind):
+                cases.append(pytest.param(number, name, True))
+            if isinstance(exercise, kind) and material.data in REMOTE:
+                cases.append(pytest.param(number, name, False, marks=pytest.mark.remote_data))
+    return pytest.mark.parametrize(("number", "name", "simulated"), cases)
+
+
+def mark(number, name, answer, simulated=True):
+    return lessons.material(number).exercises[name].mark(data_for(number, simulated), answer)
+
+
+@every(Task)
+def test_independent_answers_are_marked_rightly(number, name, simulated):
+    answers = [answer for answer in answers_to(number) if answer.marking[0] == name]
+    assert None in [answer.marking[1] for answer in answers], "no independent right answer"
+    for answer in answers:
+        verdict, complaint = mark(number, name, answer, simulated), answer.marking[1]
+        assert verdict.status == ("not yet" if complaint else "correct"), (answer, verdict)
+        assert (complaint or "") in verdict.message, answer
+
+
+@every(Task)
+def test_the_shown_solution_passes_and_each_mistake_is_named(number, name, simulated):
+    task = lessons.material(number).exercises[name]
+    names = dict(task.solve.__globals__)
+    exec(task.code, names)
+    assert mark(number, name, names[name], simulated).status == "correct"
+    for explanation, blunder in task.mistakes.items():
+        assert mark(number, name, blunder, simulated).mistake == explanation
+
+
+@every(Prediction)
+def test_a_prediction_has_the_expected_outcome(number, name, simulated):
+    options = lessons.material(number).exercises[name].options
+    assert mark(number, name, claims_of(number).PREDICTIONS[name], simulated).status == "correct"
+    statuses = sorted(mark(number, name, option, simulated).status for option in options)
+    assert statuses == ["correct", *["surprise"] * (len(options) - 1)]
+    for answer in ["banana", " or ".join(options), print, [1]]:
+        assert "Answer with one of" in mark(number, name, answer, simulated).message
 
 
 @pytest.mark.parametrize(
-    ("number", "name", "answer", "expected"),
+    ("number", "name"),
     [
-        (1, "weakest", " tg585 ", "correct"),
-        (1, "hour_wave", -0.26, "correct"),
-        (1, "hour_wave", np.array([-0.2588]), "correct"),
-        (1, "hour_wave", 0, "period of 23"),
-        (1, "hour_wave", -25.88, "100 times"),
-        (2, "passengers_sign", "Negative", "correct"),
-        (2, "low_vif_set", ("cabins", "age", "passenger_density"), "correct"),
-        (2, "low_vif_set", ["cabins", "Age", "passengers"], "still has a VIF"),
-        (3, "best_lag", 7, "correct"),
-        (3, "better_lags", np.array([8, 7, 1]), "correct"),
-        (3, "better_lags", [0], "Lag 0"),
-        (5, "count_pairs", 6, "correct"),
-        (5, "lean_set", ["weight", "origin", "model year"], "correct"),
-        (6, "false_alarms", 19, "correct"),
-        (7, "tree_forecast", 3, "a word"),
+        (0, "mean_sales"),
+        (1, "best_guide"),
+        (1, "hour_wave"),
+        (2, "low_vif_set"),
+        (3, "two_day_lag"),
+        (5, "lean_model"),
     ],
 )
-def test_answers_as_learners_type_them(number, name, answer, expected):
-    assert expected in " ".join(find(number, name).mark(data_for(number, True), answer))
+def test_nonsense_of_any_form_is_refused_without_an_error(number, name):
+    for value in NONSENSE:
+        assert mark(number, name, value).status == "not yet"
+        assert mark(number, name, lambda *_, value=value: value).status == "not yet"
 
 
-def test_other_right_answers_to_whole_column_exercises():
-    stores, tunnel = data_for(4, False), data_for(3, False)
-    ratio = stores["Price"] / stores["CompPrice"]
-    assert find(4, "one_price").mark(stores, ratio[::-1])[0] == "correct"
-    assert "too good" in find(4, "one_price").mark(stores, stores["Sales"])[1]
-    by_date = helpers.add_lags(tunnel, "NumVehicles", 2)["NumVehicles_lag_2"]
-    for answer in (by_date, by_date.dropna(), by_date.to_frame(), by_date.tolist()):
-        assert find(3, "two_day_lag").mark(tunnel, answer)[0] == "correct"
+def test_a_typed_number_is_told_to_be_a_function():
+    verdict = mark(6, "adjusted_r2", 0.37)
+    assert (verdict.status, verdict.code) == ("not yet", "def adjusted_r2(X, y):")
+
+
+def test_an_error_is_shown_at_the_learners_line():
+    def mean_sales(books):
+        column = books["hardcover"]
+        return column.mean()
+
+    verdict = mark(0, "mean_sales", mean_sales)
+    line = mean_sales.__code__.co_firstlineno + 1
+    assert verdict.message == f"Line {line} of your cell raised KeyError: 'hardcover'"
+    assert verdict.code == 'column = books["hardcover"]'
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ("return ...", "not attempted", "three dots"),
+        ("return books[...].mean()", "not attempted", "three dots"),
+        ("books['Hardcover'].mean()", "not yet", "End it with `return`"),
+        ("return books['Hardcover'].to_numpy()[...].mean()", "correct", ""),
+        ("raise SystemExit", "not yet", "SystemExit"),
+    ],
+)
+def test_unfinished_functions(body, status, message):
+    exec(dedent(f"def answer(books):\n    {body}"), names := {})
+    verdict = mark(0, "mean_sales", names["answer"])
+    assert verdict.status == status
+    assert message in verdict.message
+
+
+def test_a_learners_print_is_shown_once(capsys):
+    mark(3, "two_day_lag", lambda tunnel: print("hello") or tunnel.shift(2))
+    assert capsys.readouterr().out == "hello\n"

@@ -25,8 +25,9 @@ def lab(tmp_path):
     with closing(socket.create_server(("127.0.0.1", 0))) as probe:
         port = probe.getsockname()[1]
     server = {"ip": "127.0.0.1", "port": port, "allow_root": True, "open_browser": False}
+    (tmp_path / "elsewhere").mkdir()
     config = {
-        "ServerApp": server,
+        "ServerApp": server | {"root_dir": str(tmp_path / "elsewhere")},
         "LabApp": {"open_browser": False, "expose_app_in_browser": True},
         "IdentityProvider": {"token": TOKEN},
     }
@@ -56,41 +57,64 @@ def lab(tmp_path):
             process.terminate()
 
 
-def test_run_all_answer_and_slide(lab):
+def run_menu(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+def fill(page, cell, source):
+    cell.locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
+
+
+CARELESS = """
+def two_day_lag(tunnel):
+    tunnel["lag_2"] = tunnel["NumVehicles"].shift({days}, freq="D")
+    return tunnel["lag_2"]
+
+np = books = two_day_lag(tunnel)
+lesson.check("two_day_lag", two_day_lag)
+"""
+
+
+def test_answer_carelessly_run_all_slide_and_come_back(lab):
     playwright = pytest.importorskip("playwright.sync_api")
     expect = playwright.expect
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=CHROMIUM).new_page()
         page.goto(f"{lab}/lab/tree/03_tunnel_lags.ipynb?token={TOKEN}")
         expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
         expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_text("Run All Cells", exact=True).click()
-        expect(page.get_by_text("Not attempted.")).to_have_count(4)
-        expect(page.locator("mjx-container").first).to_be_attached()
-
         cell = page.locator(".jp-CodeCell", has_text="two_day_lag")
-        for shift, verdict in [(-2, "shifted the wrong way"), (2, "Correct.")]:
-            cell.locator(".cm-content").click()
-            page.keyboard.press("ControlOrMeta+Home")
-            page.keyboard.press("Shift+End")
-            page.keyboard.type(f'answer = tunnel["NumVehicles"].shift({shift})')
-            page.keyboard.press("ControlOrMeta+Enter")
-            expect(cell.locator(".jp-OutputArea")).to_contain_text(verdict)
+        fill(page, cell, CARELESS.format(days=2))
+        run_menu(page, "Run", "Run All Cells")
+        expect(page.get_by_text("Not attempted.")).to_have_count(3)
+        expect(cell.locator(".jp-OutputArea")).to_contain_text("Correct.")
+        expect(page.get_by_text("R² 0.263 with empty lags dropped")).to_be_attached()
+        expect(page.get_by_text("The answer is '364'")).to_be_hidden()
+        expect(page.locator("mjx-container").first).to_be_attached()
+        expect(page.get_by_alt_text("A good day tends to follow a good day")).to_be_attached()
 
-        widget = page.locator(".jp-OutputArea", has=page.locator(".widget-slider"))
-        picture = widget.locator("img")
-        before, address = picture.screenshot(), picture.get_attribute("src")
+        fill(page, cell, CARELESS.format(days=-2))
+        page.keyboard.press("ControlOrMeta+Enter")
+        expect(cell.locator(".jp-OutputArea")).to_contain_text("would not be known yet")
+
+        widget = page.locator(".jp-OutputArea", has=page.locator(".lesson-slider"))
         widget.get_by_role("slider").press("ArrowRight")
         expect(widget.locator(".widget-readout")).to_have_text("8")
-        expect(picture).not_to_have_attribute("src", address)
-        assert picture.screenshot() != before
+        expect(widget.get_by_alt_text("Lag 8 explains")).to_be_visible()
+
+        page.evaluate("() => jupyterapp.commands.execute('docmanager:save')")
+        page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+        page.goto(f"{lab}/lab/tree/03_tunnel_lags.ipynb?reset")
+        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+        expect(widget.get_by_alt_text("Lag 8 explains")).to_be_visible()
+        error = widget.get_by_text("model not found")
+        expect(error).to_have_css("font-size", "0px")
+        assert "run the cells" in error.evaluate("e => getComputedStyle(e, '::before').content")
 
         page.get_by_role("link", name="naive forecasts").click()
-        expect(
-            page.locator(
-                ".jp-MarkdownViewer h2#naive-forecast, .jp-MarkdownViewer"
-                " h2[data-jupyter-id=naive-forecast]"
-            )
-        ).to_be_visible()
+        heading = ".jp-MarkdownViewer h2:is(#naive-forecast, [data-jupyter-id=naive-forecast])"
+        expect(page.locator(heading)).to_be_visible()

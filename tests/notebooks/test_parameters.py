@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
-from importlib import import_module
+from contextlib import closing
 
 import pytest
 
 from helpers.course import lessons, notebooks
 from helpers.datasets.loading import REMOTE
+
+from ..claims.running import claims_of, visible_outputs
 
 
 def texts(notebook):
@@ -27,7 +29,7 @@ def verdicts(notebook):
 @pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.name[:2])
 def test_runs_with_other_parameters(path, without_remote_data):
     number, stored = int(path.name[:2]), notebooks.read(path)
-    settings = import_module(f"tests.claims.test_{number:02d}").OTHER_SETTINGS
+    settings = claims_of(number).OTHER_SETTINGS
     executed = notebooks.execute(stored, settings)
     assert notebooks.failure(executed) is None
     assert texts(executed) != texts(stored)
@@ -38,6 +40,12 @@ def test_runs_with_other_parameters(path, without_remote_data):
     assert ("describe the defaults" in shown[0]) == bool(settings)
     simulated = material.data in REMOTE
     assert {"simulated" in text for text in shown if text.startswith("Figure")} == {simulated}
+    marked = [text for text in shown if "title written for the default settings" in text]
+    assert len(marked) == sum(
+        cell.source.count("lesson.show(")
+        for cell in stored.cells
+        if settings and cell.cell_type == "code"
+    )
     for figure in material.published.values():
         is_checked = verdicts(executed)[figure.label] != "not checked"
         assert is_checked == (not simulated and not figure.depends_on)
@@ -76,3 +84,11 @@ def test_plain_papermill_refuses_bad_parameters(tmp_path, name, value, message):
     result = papermill(tmp_path, name, value)
     assert result.returncode != 0
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("number", lessons.NUMBERS[1:])
+def test_no_parameter_is_ignored(number):
+    usual = list(visible_outputs(number, {}))
+    for name, value in claims_of(number).OTHER_SETTINGS.items():
+        with closing(visible_outputs(number, {name: value})) as outputs:
+            assert any(map(str.__ne__, usual, outputs)), name

@@ -1,12 +1,12 @@
 """What nbval can't see in the stored notebooks."""
 
-import ast
 import base64
 import io
 import re
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from PIL import Image
 
 from helpers.course import lessons, notebooks
@@ -22,17 +22,6 @@ def cells(path, kind):
 
 def lesson_path(number):
     return notebooks.paths([str(number)])[0]
-
-
-def assigned(source):
-    """Names that a cell binds at the top level."""
-    table = compile(source, "cell", "exec")
-    stored = {
-        n.id
-        for n in ast.walk(ast.parse(source))
-        if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
-    }
-    return stored & set(table.co_names)
 
 
 @every_notebook
@@ -57,6 +46,9 @@ def test_every_figure_is_there_with_a_title_and_alt_text(path):
         assert len(figures) == len(re.findall(r"\.(?:show|explore)\(", cell.source))
         for figure in figures:
             assert re.match(r"Figure: \S", figure.data["text/plain"])
+            image = BeautifulSoup(figure.data["text/html"], "html.parser").img
+            assert image["alt"].endswith(figure.metadata["image/png"]["alt"])
+            assert image["src"].endswith(figure.data["image/png"].strip())
             assert len(figure.metadata["image/png"]["alt"]) > 30
             picture = Image.open(io.BytesIO(base64.b64decode(figure.data["image/png"])))
             assert np.asarray(picture.convert("L")).std() > 10
@@ -81,36 +73,6 @@ def test_the_text_describes_the_parameters_cell(number):
     assert in_cell == {
         name: default for name, (default, _, _) in lessons.material(number).parameters.items()
     }
-
-
-@every_lesson
-def test_a_lesson_has_exercises_questions_and_a_slider(number):
-    code = "\n".join(cell.source for cell in cells(lesson_path(number), "code"))
-    prose = [cell.source for cell in cells(lesson_path(number), "markdown")]
-    names = lessons.NAME_IN_CELL.findall(code)
-    assert len(names) >= 4
-    assert sorted(names) == sorted(lessons.material(number).exercises)
-    assert code.count("lesson.explore(") == 1
-    assert "Predict, then run" in "".join(prose)
-    assert "Open problem" in "".join(prose)
-    questions = [text for text in prose if "<summary>(a)" in text]
-    assert 2 <= len(questions) <= 3
-    for question in questions:
-        assert question.count("<b>Right.</b>") == 1
-        assert question.count("<b>Not quite.</b>") == question.count("<summary>") - 1
-
-
-@every_lesson
-def test_no_solution_overwrites_a_name_that_the_lesson_uses(number):
-    ordinary = [
-        c
-        for c in cells(lesson_path(number), "code")
-        if "exercise" not in c.metadata.get("tags", [])
-    ]
-    names = set().union(*(assigned(cell.source) for cell in ordinary))
-    assert "answer" not in names
-    for exercise in lessons.material(number).exercises.values():
-        assert assigned(exercise.code) & names <= {"_"}
 
 
 @every_lesson

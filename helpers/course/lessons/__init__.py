@@ -1,16 +1,17 @@
 """A module per lesson: its `DATA`, `PARAMETERS`, `PUBLISHED` figures and exercises."""
 
-import re
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
 
+import pandas as pd
+
 from ...arguments import require_names
-from ..marking import Exercise
+from ...datasets.loading import load_dataset
+from ..marking import Prediction, Task
 from ..parameters import Parameter
 from ..published import Published
 
-NAME_IN_CELL = re.compile(r'^lesson\.check\("(\w+)", answer\)', re.MULTILINE)
 NUMBERS = [int(module.name.removeprefix("lesson_")) for module in iter_modules(__path__)]
 
 
@@ -19,22 +20,22 @@ class Material:
     data: str
     parameters: dict[str, Parameter]
     published: dict[str, Published]
-    exercises: dict[str, Exercise]
+    exercises: dict[str, Task | Prediction]
 
-    def exercise(self, name: str) -> Exercise:
-        require_names([name], self.exercises, "exercise")
-        return self.exercises[name]
+    def load(self) -> pd.DataFrame:
+        return load_dataset(self.data, fallback="simulate")
+
+    def solved_cell(self, name: str) -> str:
+        exercise = self.exercises[name]
+        if isinstance(exercise, Task):
+            return f'{exercise.code}\n\n\nlesson.check("{name}", {name})'
+        return f'lesson.check("{name}", "{exercise.settle(self.load())[0]}")'
 
 
 def material(number: int) -> Material:
     require_names([number], NUMBERS, "lesson")
     names = vars(import_module(f".lesson_{number:02d}", __name__))
-    exercises = {name: value for name, value in names.items() if isinstance(value, Exercise)}
+    exercises = {k: v for k, v in names.items() if isinstance(v, Task | Prediction)}
     return Material(
         names["DATA"], names.get("PARAMETERS", {}), names.get("PUBLISHED", {}), exercises
     )
-
-
-def solved_cell(number: int, source: str) -> str:
-    (name,) = NAME_IN_CELL.findall(source)
-    return f'{material(number).exercise(name).code}\n\nlesson.check("{name}", answer)'

@@ -1,16 +1,27 @@
-from itertools import combinations
+from typing import Any
 
 import numpy as np
-from pandas import DataFrame
+import pandas as pd
+from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import LeaveOneGroupOut, train_test_split
+from sklearn.model_selection import (
+    LeaveOneGroupOut,
+    train_test_split,
+)
 
 import helpers
 
-from ..marking import columns_named, exercise
+from ..marking import (
+    UP_DOWN_SAME,
+    Trials,
+    direction,
+    prediction,
+    require,
+    task,
+)
 from ..parameters import Parameter, seed
 from ..published import Published
-from ..scoring import cv_r2, fitted_r2
+from ..scoring import fitted_r2, linear_r2, require_columns
 
 DATA = "stations"
 PARAMETERS = {"seed": seed(7), "test_size": Parameter(0.25, 0.05, 0.9)}
@@ -77,116 +88,166 @@ PUBLISHED = {
     ),
 }
 
-_TWO = ["TG588", "TG597"]
-_REMAINING = ["TG553", "TG585", "TG595", "TG597"]
+
+def _targets(stations: pd.DataFrame) -> Trials:
+    return {
+        "the lesson's table, for TG596": (stations, "TG596"),
+        "the lesson's table, for TG588": (stations.drop(columns="TG597"), "TG588"),
+        "a table in which TG588 has its sign flipped": (stations.eval("TG588 = -TG588"), "TG596"),
+    }
 
 
-@exercise(
-    hint="Azapa lies low, near the coast. Which stations breathe different air?",
-    why="Both mountain stations are weak guides, and Putre is the weaker.",
+@task(
+    hint="Strength ignores the sign, so take .abs(). Then .idxmax() gives the largest's label.",
+    why="I also flipped a station's sign. An r of -0.9 is as useful as one of 0.9.",
+    trials=_targets,
     mistakes={
-        "A sensible guess: Caquena is the highest. But it shares more of "
-        "Azapa's season than the other mountain station does.": lambda _: "TG553",
-        "Lluta is the nearest to Azapa in altitude, and the strongest.": lambda _: "TG588",
-        "That is Azapa itself, so its correlation is 1.": lambda _: "TG596",
+        "That takes the largest r, and so misses a strong negative one.": lambda table, name: (
+            table.corr()[name].drop(name).idxmax()
+        ),
+        "That is the weakest.": lambda table, name: table.corr()[name].abs().idxmin(),
     },
 )
-def weakest(stations: DataFrame) -> str:
-    return stations.corr()["TG596"].abs().idxmin()
+def best_guide(stations: pd.DataFrame, name: str) -> str:
+    r = stations.corr()[name].drop(name)
+    strength = r.abs()
+    return strength.idxmax()
 
 
-def _score_on(stations: DataFrame, part: int) -> float:
-    parts = train_test_split(stations, test_size=0.25, random_state=1)
-    return fitted_r2(parts[0], parts[part], ["TG588"], "TG596")
+def _score_on(stations: pd.DataFrame, fitted: int, scored: int) -> float:
+    parts = [*train_test_split(stations, test_size=0.25, random_state=1), stations]
+    return fitted_r2(parts[fitted], parts[scored], ["TG588"], "TG596")
 
 
-@exercise(
-    hint="Fit on the first part that train_test_split returns, and call .score on the second.",
+@task(
+    hint='Fit on train[["TG588"]] and train["TG596"], then call .score with the same two of test.',
     why="A score is worth reporting only if it comes from rows that the fit never saw.",
-    tolerance=0.0006,
     mistakes={
-        "That is the training score. Report the score on the test rows.": lambda s: _score_on(s, 0),
-        "That fits and scores on every row, so nothing was held out.": lambda s: fitted_r2(
-            s, s, ["TG588"], "TG596"
+        "That is the training score. Report the score on the test rows.": lambda s: _score_on(
+            s, 0, 0
         ),
+        "That fits on the test rows, so they are not held out.": lambda s: _score_on(s, 1, 1),
+        "That fits and scores on every row, so nothing is held out.": lambda s: _score_on(s, 2, 2),
+        "That fits on every row, test rows included.": lambda s: _score_on(s, 2, 1),
+        "That is R² × 100. Return the fraction.": lambda s: 100 * _score_on(s, 0, 1),
     },
 )
-def test_score(stations: DataFrame) -> float:
-    fit_rows, held_rows = train_test_split(stations, test_size=0.25, random_state=1)
-    one_station = LinearRegression().fit(fit_rows[["TG588"]], fit_rows["TG596"])
-    return one_station.score(held_rows[["TG588"]], held_rows["TG596"])
+def test_score(stations: pd.DataFrame) -> float:
+    train, test = train_test_split(stations, test_size=0.25, random_state=1)
+    model = LinearRegression().fit(train[["TG588"]], train["TG596"])
+    return model.score(test[["TG588"]], test["TG596"])
 
 
-@exercise(
+def _waves(angle: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+@task(
     hint="How many hours make one full turn of the clock? That is the period.",
-    why="Hour 23 is one step short of a full turn, so its sine is just below zero.",
+    why="Hour 23 is now as close to hour 0 as hour 1 is.",
     tolerance=0.005,
+    trials=lambda _: {
+        "the hours 0 to 23": (pd.Series(range(24)),),
+        "a shop's hours, 9 to 17": (pd.Series(range(9, 18)),),
+    },
     mistakes={
-        "You used a period of 23, which puts 23:00 on top of midnight. The period is "
-        "the length of the cycle, 24, not its largest value.": lambda _: np.sin(
-            2 * np.pi * 23 / 23
+        "A period of 23 puts 23:00 on top of midnight.": lambda h: _waves(2 * np.pi * h / 23),
+        "The period is the length of the cycle, not the largest value in the data.": lambda h: (
+            _waves(2 * np.pi * h / h.max())
         ),
-        "That is the cosine.": lambda _: np.cos(2 * np.pi * 23 / 24),
-        "The angle is missing its 2π.": lambda _: np.sin(23 / 24),
+        "The period is the length of the cycle, not the number of rows.": lambda h: _waves(
+            2 * np.pi * h / len(h)
+        ),
+        "The angle is missing its 2π.": lambda h: _waves(h / 24),
     },
 )
-def hour_wave(stations: DataFrame) -> float:
-    return helpers.cyclical([23], period=24)["sin"].item()
+def hour_wave(hours: pd.Series) -> pd.DataFrame:
+    angle = 2 * np.pi * hours / 24
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-@exercise(
-    hint="stations.index.year == 1983 marks the rows to score on. Fit on all the others.",
-    why="One year's score can be far from the pooled one, which is why we rotate through all.",
-    tolerance=0.002,
+def _year_score(stations: pd.DataFrame, fitted: Any, scored: Any) -> float:
+    return fitted_r2(stations[fitted], stations[scored], ["TG588", "TG597"], "TG596")
+
+
+@task(
+    hint="stations.index.year == year marks the rows to score on. Fit on all the others, with ~.",
+    why="One year's score can be far from the pooled one, which is why we rotate through them all.",
+    trials=lambda stations: {f"the year {year}": (stations, year) for year in (1983, 1978)},
     mistakes={
-        "Your model was fitted on 1983 too, but that year's values were missing.": lambda s: (
-            fitted_r2(s, s.loc["1983"], _TWO, "TG596")
+        "Your model is fitted on that year too.": lambda s, year: _year_score(
+            s, s.index.notna(), s.index.year == year
         ),
-        "You fitted on 1983 and scored on 1983. That is a training score.": lambda s: fitted_r2(
-            s.loc["1983"], s.loc["1983"], _TWO, "TG596"
+        "You fit on that year and score on it, which is a training score.": lambda s, year: (
+            _year_score(s, s.index.year == year, s.index.year == year)
         ),
-        "That is the training score, on the other years.": lambda s: fitted_r2(
-            s[s.index.year != 1983], s[s.index.year != 1983], _TWO, "TG596"
+        "That is the training score, on the other years.": lambda s, year: _year_score(
+            s, s.index.year != year, s.index.year != year
+        ),
+        "That fits on the earlier years only. For a gap, the later ones are known too.": (
+            lambda s, year: _year_score(s, s.index.year < year, s.index.year == year)
         ),
     },
 )
-def unseen_year(stations: DataFrame) -> float:
-    down, up = stations[stations.index.year == 1983], stations[stations.index.year != 1983]
-    two_stations = LinearRegression().fit(up[["TG588", "TG597"]], up["TG596"])
-    return two_stations.score(down[["TG588", "TG597"]], down["TG596"])
+def unseen_year(stations: pd.DataFrame, year: int) -> float:
+    is_down = stations.index.year == year
+    known, missing = stations[~is_down], stations[is_down]
+    model = LinearRegression().fit(known[["TG588", "TG597"]], known["TG596"])
+    return model.score(missing[["TG588", "TG597"]], missing["TG596"])
 
 
-def _judge_stations(stations: DataFrame, answer: set[str]) -> str:
-    columns = columns_named(answer, _REMAINING)
-    if not columns or len(columns) > 2:
-        return f"Choose one or two of {', '.join(_REMAINING)}."
-    split = {"cv": LeaveOneGroupOut(), "groups": stations.index.year}
-    options = [list(some) for size in (1, 2) for some in combinations(_REMAINING, size)]
-    best = max(cv_r2(stations, option, "TG596", **split) for option in options)
-    score = cv_r2(stations, columns, "TG596", **split)
-    return "" if score >= best - 0.01 else f"That scores {score:.3f}, and {best:.3f} is possible."
-
-
-@exercise(
-    hint=(
-        "Give helpers.ablation your candidates, with cv=LeaveOneGroupOut() and the years as groups."
+@prediction(
+    options=UP_DOWN_SAME,
+    outcome=direction(margin=1),
+    hint="A row number is not weather. But what could a tree look up with it?",
+    why=(
+        "The trees use the row number to look up the drift on nearby training days. A feature "
+        "with no meaning can raise a shuffled score, and it would be useless for a new year."
     ),
-    why="That is within 0.01 of the best R² that one or two of these stations can reach.",
-    judge=_judge_stations,
-    mistakes={
-        "Lluta, TG588, has closed.": lambda _: _TWO,
-        "Those are the mountain stations, which hardly follow Azapa.": lambda _: _REMAINING[:2],
-    },
+    digits=1,
 )
-def without_lluta(stations: DataFrame) -> list[str]:
-    open_stations = ["TG553", "TG585", "TG595", "TG597"]
-    options = {(a, b): sorted({a, b}) for a in open_stations for b in open_stations}
-    tried = helpers.ablation(
-        LinearRegression(),
-        stations,
-        stations["TG596"],
-        options,
-        cv=LeaveOneGroupOut(),
-        groups=stations.index.year,
+def row_number(stations: pd.DataFrame) -> pd.Series:
+    train, test = train_test_split(stations.assign(row=range(len(stations))), random_state=7)
+    scores = {}
+    for name, columns in {"without": ["TG588"], "with it": ["TG588", "row"]}.items():
+        model = GradientBoostingRegressor(random_state=7).fit(train[columns], train["TG596"])
+        scores[f"test R² × 100 {name}"] = 100 * model.score(test[columns], test["TG596"])
+    return pd.Series(scores)
+
+
+def _closures(stations: pd.DataFrame) -> Trials:
+    return {
+        f"the table without {closed}": (stations.drop(columns=closed),)
+        for closed in ("TG588", "TG597", "TG585")
+    }
+
+
+def _judge_pair(pair: list[str], stations: pd.DataFrame) -> None:
+    others = stations.drop(columns="TG596")
+    require_columns(pair, others.columns)
+    require(len(pair) == 2, f"you name {len(pair)} stations, not two.")
+    split = {"cv": LeaveOneGroupOut(), "groups": stations.index.year}
+    score, best = (
+        linear_r2(others[names], stations["TG596"], **split)
+        for names in (pair, best_pair.solve(stations))
     )
-    return options[tried["cv_r2"].idxmax()]
+    require(score >= best - 0.01, f"your pair scores {score:.3f}, and {best:.3f} is possible.")
+
+
+@task(
+    hint=(
+        "itertools.combinations(names, 2) lists the pairs. Give them to helpers.ablation, with "
+        "cv=LeaveOneGroupOut() and the years as groups."
+    ),
+    why="Whichever station I closed, your pair was within 0.01 of the best R² for unseen years.",
+    trials=_closures,
+    judge=_judge_pair,
+)
+def best_pair(stations: pd.DataFrame) -> list[str]:
+
+    from itertools import combinations
+
+    pairs = [list(pair) for pair in combinations(stations.columns.drop("TG596"), 2)]
+    by_year = {"cv": LeaveOneGroupOut(), "groups": stations.index.year}
+    tried = helpers.ablation(LinearRegression(), stations, stations["TG596"], pairs, **by_year)
+    return pairs[tried["cv_r2"].argmax()]

@@ -1,12 +1,13 @@
-from pandas import DataFrame
+import numpy as np
+import pandas as pd
 from sklearn.linear_model import LinearRegression
 
 import helpers
 
-from ..marking import columns_named, exercise
+from ..marking import UP_DOWN_SAME, Trials, direction, prediction, reads_target, require, task
 from ..parameters import Parameter, seed
 from ..published import Published
-from ..scoring import cv_r2, fitted_r2
+from ..scoring import fitted_r2, linear_r2, require_columns, require_values
 
 DATA = "cruise_ships"
 PARAMETERS = {
@@ -35,111 +36,130 @@ PUBLISHED = {
         "r of length with crew",
         0.95,
         wording="above 0.9",
-        correct=0.8959,
-        tolerance=5e-05,
+        tolerance=0.055,  # it is 0.9 to the article's one decimal
         digits=4,
     ),
     "selected": Published("Columns in the selected list", 11, depends_on=("top_lines",)),
     "base": Published("Columns in the base list", 12, depends_on=("top_lines",)),
 }
-
 SIX = ["Age", "Tonnage", "passengers", "length", "cabins", "passenger_density"]
 
 
-def _vif_without_intercept(ships: DataFrame, centred: bool) -> float:
-    others, length = ships[["Age", "cabins"]], ships["length"]
-    left = length - LinearRegression(fit_intercept=False).fit(others, length).predict(others)
-    return ((length - centred * length.mean()) ** 2).sum() / (left**2).sum()
+def _vif_trials(ships: pd.DataFrame) -> Trials:
+    return {
+        "length among all six features": (ships[SIX], "length"),
+        "length beside Age and cabins": (ships[["length", "Age", "cabins"]], "length"),
+        "Tonnage in 40 of the ships": (ships[SIX].sample(40, random_state=0), "Tonnage"),
+    }
 
 
-_NO_INTERCEPT = "Your regression has no intercept, so it measures distance from zero, not overlap"
+def _r2(features: pd.DataFrame, name: str) -> float:
+    return fitted_r2(features, features, list(features.columns.drop(name)), name)
 
 
-@exercise(
-    hint="Regress length on Age and cabins, take that fit's R², and compute 1 / (1 - R²).",
+def _without_intercept(features: pd.DataFrame, name: str) -> float:
+    others, model = features.drop(columns=name), LinearRegression(fit_intercept=False)
+    return 1 / (1 - model.fit(others, features[name]).score(others, features[name]))
+
+
+@task(
+    hint="The target of this little regression is features[name]. The formula is 1 / (1 - R²).",
+    why="A VIF belongs to a feature in a given model. It falls as look-alikes leave.",
+    trials=_vif_trials,
+    mistakes={
+        "That is the R². The VIF is 1 / (1 - R²).": _r2,
+        "That squares R² again: score already gives the square.": lambda *given: (
+            1 / (1 - _r2(*given) ** 2)
+        ),
+        "Your regression has no intercept. Leave fit_intercept on.": _without_intercept,
+    },
+)
+def vif_of(features: pd.DataFrame, name: str) -> float:
+    others = features.drop(columns=name)
+    model = LinearRegression().fit(others, features[name])
+    r2 = model.score(others, features[name])
+    return 1 / (1 - r2)
+
+
+@prediction(
+    options=UP_DOWN_SAME,
+    outcome=direction(margin=0.5),
+    hint="Among ships of much the same size, how much of the variation in cabins is down to size?",
     why=(
-        "A VIF belongs to a feature in a given model. With fewer look-alikes beside it, it is"
-        " lower."
+        "Most of what the size columns share is the difference between small ships and large ones. "
+        "A VIF describes your sample, not the features as such."
     ),
-    tolerance=0.02,
-    mistakes={
-        f"{_NO_INTERCEPT}.": lambda ships: _vif_without_intercept(ships, False),
-        f"{_NO_INTERCEPT}. Leave fit_intercept on.": lambda ships: _vif_without_intercept(
-            ships, True
-        ),
-        "That is the R². The VIF is 1 / (1 - R²).": lambda s: fitted_r2(
-            s, s, ["Age", "cabins"], "length"
-        ),
-        "That is its VIF among all six features.": (
-            lambda ships: helpers.vif(ships[SIX]).loc["length", "vif"]
-        ),
-    },
+    digits=1,
 )
-def length_vif(ships: DataFrame) -> float:
-    from_others = LinearRegression().fit(ships[["Age", "cabins"]], ships["length"])
-    return 1 / (1 - from_others.score(ships[["Age", "cabins"]], ships["length"]))
+def middle_sized(ships: pd.DataFrame) -> pd.Series:
+    features = ships.select_dtypes("number").drop(columns="crew")
+    middle = features[ships["Tonnage"].between(*ships["Tonnage"].quantile([0.25, 0.75]))]
+    tables = {"VIF of cabins in all ships": features, "in the middle half": middle}
+    return pd.Series({name: helpers.vif(t).loc["cabins", "vif"] for name, t in tables.items()})
 
 
-def _cabins_vif(table: DataFrame) -> float:
-    return helpers.vif(table).loc["cabins", "vif"]
+def _judge_crowding(column: pd.Series, ships: pd.DataFrame) -> None:
+    require_values(column)
+    vif = helpers.vif(ships[["cabins"]].assign(yours=column)).loc["yours", "vif"]
+    require(vif < 2, f"its VIF beside cabins is {vif:.1f}.", "Your column still measures size.")
+    parts = ships[["cabins"]].assign(yours=column, both=column * ships["cabins"])
+    spare = ships["passengers"] - np.polyval(
+        np.polyfit(ships["cabins"], ships["passengers"], 1), ships["cabins"]
+    )
+    kept = LinearRegression().fit(parts, spare).score(parts, spare)
+    require(
+        kept > 0.6, f"it keeps {kept:.0%} of what passengers adds to cabins, and 60% is needed."
+    )
 
 
-@exercise(
-    hint="Call helpers.vif on the five features that are left.",
-    why="One departure changes every other VIF, so the rule recomputes them at each step.",
-    tolerance=0.06,
-    mistakes={
-        "That is its VIF before the drop. Compute it again.": lambda s: _cabins_vif(s[SIX]),
-        "You left crew in the table. A VIF is about the features only.": lambda s: _cabins_vif(
-            s[[*SIX, "crew"]].drop(columns="passengers")
-        ),
-        "That is after Tonnage has gone too.": lambda s: _cabins_vif(
-            s[SIX].drop(columns=["passengers", "Tonnage"])
-        ),
+@task(
+    hint="Two ships have 1,000 cabins each, and one carries more people. What word describes that?",
+    why="The two columns now say different things: how big the ship is, and how crowded.",
+    trials=lambda ships: {
+        "the lesson's table": (ships,),
+        "100 of its rows": (ships.sample(100, random_state=0).reset_index(drop=True),),
     },
+    experiments=(reads_target("crew"),),
+    judge=_judge_crowding,
 )
-def after_dropping(ships: DataFrame) -> float:
-    five_left = ships[["Age", "Tonnage", "length", "cabins", "passenger_density"]]
-    return helpers.vif(five_left).loc["cabins", "vif"]
+def crowding(ships: pd.DataFrame) -> pd.Series:
+    return ships["passengers"] / ships["cabins"]
 
 
-@exercise(
-    hint="The coefficient compares ships with the same tonnage, length and cabins.",
-    why="Few people expect that. Read on to see why.",
-    mistakes={
-        "That is the sign of its correlation. A coefficient holds the other five "
-        "features fixed, and that can reverse it. Run the next cells.": lambda _: "positive"
-    },
-)
-def passengers_sign(ships: DataFrame) -> str:
-    six = ships.select_dtypes("number").drop(columns="crew")
-    slopes = LinearRegression().fit(six, ships["crew"]).coef_
-    return "positive" if slopes[six.columns.get_loc("passengers")] > 0 else "negative"
+def _targets(ships: pd.DataFrame) -> Trials:
+    numbers = ships.select_dtypes("number")
+    return {
+        f"the ships, with {name} as the target": (numbers.drop(columns=name), numbers[name])
+        for name in ("crew", "cabins", "length")
+    }
 
 
-def _judge_set(ships: DataFrame, answer: set[str]) -> str:
-    columns = columns_named(answer, SIX)
-    if not columns or len(columns) < 3:
-        return f"Choose at least three of {', '.join(SIX)}."
-    vifs = helpers.vif(ships[columns])["vif"]
-    if vifs.max() >= 5:
-        return f"{vifs.idxmax()} still has a VIF of {vifs.max():.1f}."
-    score, needed = cv_r2(ships, columns, "crew"), cv_r2(ships, ["cabins"], "crew") - 0.02
-    return "" if score >= needed else f"That scores {score:.3f}, and you need {needed:.3f}."
+def _judge_set(names: list[str], features: pd.DataFrame, target: pd.Series) -> None:
+    require_columns(names, features.columns)
+    require(names, "you keep no features.")
+    vifs = helpers.vif(features[names])["vif"]
+    require(vifs.max() < 5, f"{vifs.idxmax()} still has a VIF of {vifs.max():.1f}.")
+    best = features.corrwith(target).abs().idxmax()
+    score, alone = linear_r2(features[names], target), linear_r2(features[[best]], target)
+    require(
+        score >= alone - 0.02,
+        f"your set scores {score:.3f}, and {best} alone scores {alone:.3f}.",
+        "Your set has lost the best predictor.",
+    )
+    for other in features.columns.drop(names):
+        highest = helpers.vif(features[[*names, other]])["vif"].max()
+        require(highest >= 5, f"there is still room for {other}.")
 
 
-@exercise(
-    hint="You can afford only one measure of size. Make it the best one.",
+@task(
+    hint="Go through the features from the best predictor down. Keep each one if the VIFs allow.",
     why="Low VIFs and good predictions can go together, if the target has a say in what stays.",
+    trials=_targets,
     judge=_judge_set,
-    mistakes={
-        "That is what the VIF rule keeps. It has lost the best predictor.": lambda _: [
-            "Age",
-            "length",
-            "passenger_density",
-        ]
-    },
 )
-def low_vif_set(ships: DataFrame) -> list[str]:
-    sizes = ships[["Tonnage", "passengers", "length", "cabins"]]
-    return [sizes.corrwith(ships["crew"]).idxmax(), "Age", "passenger_density"]
+def low_vif_set(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    kept: list[str] = []
+    for name in helpers.rank_correlations(features, target).index:
+        if helpers.vif(features[[*kept, name]])["vif"].max() < 5:
+            kept.append(name)
+    return kept

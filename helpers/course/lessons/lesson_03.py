@@ -1,13 +1,11 @@
-from typing import Any
-
 import pandas as pd
-from sklearn.linear_model import LinearRegression
 
 import helpers
 
-from ..marking import exercise
+from ..marking import Trials, prediction, reads_ahead, require, task
 from ..parameters import Parameter
 from ..published import Published
+from ..scoring import require_values
 
 DATA = "tunnel"
 PARAMETERS = {"lag": Parameter(1, 1, 21), "test_days": Parameter(90, 14, 365)}
@@ -17,22 +15,17 @@ PUBLISHED = {
     "slope": Published("Trend, vehicles per day", 22.5, tolerance=0.05, digits=4),
     "intercept": Published("Trend, vehicles on day 0", 98176, tolerance=0.5, digits=1),
 }
+_NO_PEEKING = (reads_ahead("NumVehicles", notice="1D"),)
 
-_OUTAGE = pd.date_range("2004-03-10", "2004-03-12")
 
-
-@exercise(
+@task(
     hint="shift(k) moves each value k rows later.",
     why="The first two days are empty, since nothing is known from before the series began.",
+    experiments=_NO_PEEKING,
     mistakes={
-        "That is shifted the wrong way: each day holds the count from two days "
-        "later, which is the future. Use a positive shift.": (lambda t: t["NumVehicles"].shift(-2)),
-        "That is lag 1.": lambda t: t["NumVehicles"].shift(1),
-        "Back-filling gives the first day its own count. Leave the first two empty.": lambda t: (
-            t["NumVehicles"].shift(2).bfill()
-        ),
-        "Zeros invent two days without traffic. Leave them empty.": lambda t: (
-            t["NumVehicles"].shift(2).fillna(0)
+        "That is lag 1.": lambda tunnel: tunnel["NumVehicles"].shift(1),
+        "Zeros invent two days without traffic. Leave them empty.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(2).fillna(0)
         ),
     },
 )
@@ -40,51 +33,70 @@ def two_day_lag(tunnel: pd.DataFrame) -> pd.Series:
     return tunnel["NumVehicles"].shift(2)
 
 
-@exercise(
-    hint="Which earlier day is most like a Sunday?",
-    why="Traffic follows the working week.",
-    mistakes={
-        "Yesterday is the nearest day, but Sunday is a poor guide to Monday.": lambda _: 1,
-        "Close. Six days back is a neighbouring weekday, not the same one.": lambda _: 6,
-    },
+@prediction(
+    options={"364": "364", "365": "365"},
+    outcome=lambda r: r.idxmax().split()[-1],
+    hint="What day of the week was it 365 days ago?",
+    why="364 days are 52 whole weeks, so that lag matches the weekday as well as the season.",
 )
-def best_lag(tunnel: pd.DataFrame) -> int:
-    return max(range(1, 8), key=tunnel["NumVehicles"].autocorr)
+def last_year(tunnel: pd.DataFrame) -> pd.Series:
+    return pd.Series({f"r at lag {k}": tunnel["NumVehicles"].autocorr(k) for k in (364, 365)})
 
 
-@exercise(
-    hint="Seven days before 15 March is a date. Look it up, or use helpers.add_lags.",
-    why="That is the count of 8 March, the Monday before.",
-    mistakes={
-        "That is seven rows back, which is now ten days: a "
-        "Friday, offered for a Monday.": lambda t: (
-            t["NumVehicles"].drop(_OUTAGE).shift(7)["2004-03-15"]
+def _outages(tunnel: pd.DataFrame) -> Trials:
+    outage = pd.date_range("2004-03-10", "2004-03-12")
+    return {
+        "the tunnel without 10 to 12 March 2004": (tunnel.drop(outage),),
+        "the tunnel with a fifth of its days missing": (
+            tunnel.sample(frac=0.8, random_state=0).sort_index(),
         ),
-        "That is seven days later. A lag looks back.": lambda t: t["NumVehicles"]["2004-03-22"],
-    },
-)
-def gap_lag(tunnel: pd.DataFrame) -> float:
-    interrupted = tunnel.drop(pd.date_range("2004-03-10", "2004-03-12"))
-    return helpers.add_lags(interrupted, "NumVehicles", [7]).loc["2004-03-15", "NumVehicles_lag_7"]
+    }
 
 
-def _judge_lags(tunnel: pd.DataFrame, answer: set[str]) -> str:
-    if not (1 <= len(answer) <= 3 and answer <= set(map(str, range(1, 29)))):
-        return "Give one to three whole numbers from 1 to 28. Lag 0 would be the answer itself."
-    how: dict[str, Any] = {"lags": sorted(map(int, answer)), "test_size": 90, "refit_every": 90}
-    errors = helpers.backtest(LinearRegression(), tunnel["NumVehicles"], **how).mae
-    ours, naive = errors["model"], errors["seasonal_naive"]
-    return "" if ours < naive else f"That gives an error of {ours:,.0f}, against {naive:,.0f}."
-
-
-@exercise(
-    hint="Start from last week's value. Which two lags tell you how this week differs from last?",
-    why="Lags can share the work: one gives the weekday, and others how traffic has run since.",
-    judge=_judge_lags,
+@task(
+    hint='Use helpers.add_lags and take its new column, or try .shift(7, freq="D").',
+    why="Where the day a week before is missing, the feature is empty, as it should be.",
+    trials=_outages,
+    experiments=_NO_PEEKING,
     mistakes={
-        "None of those is the same weekday, so the model can't see the week.": lambda _: [1, 2, 3]
+        "That goes seven rows back, which after a gap is more than seven days.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(7)
+        ),
     },
 )
-def better_lags(tunnel: pd.DataFrame) -> list[int]:
-    # Last week's count, corrected by how yesterday differed from its own week before.
-    return [1, 7, 8]
+def last_week(tunnel: pd.DataFrame) -> pd.Series:
+    return helpers.add_lags(tunnel, "NumVehicles", [7])["NumVehicles_lag_7"]
+
+
+def _judge_forecast(forecast: pd.Series, tunnel: pd.DataFrame) -> None:
+    counts = tunnel["NumVehicles"]
+    require_values(forecast[56:])
+    ours, naive = ((guess - counts)[56:].abs().mean() for guess in (forecast, counts.shift(7)))
+    require(
+        ours < 0.98 * naive, f"your error is {ours:,.0f}, and last week's value has {naive:,.0f}."
+    )
+
+
+@task(
+    hint=(
+        "Last week's count misleads when that week was odd. You could blend several weeks, or "
+        "adjust it by how yesterday differed from its own week before."
+    ),
+    why="A little arithmetic on lags can beat the naive forecast, before any model is fitted.",
+    trials=lambda tunnel: {
+        "the days before the last 90": (tunnel.iloc[:-90],),
+        "the first 500 days": (tunnel.iloc[:500],),
+    },
+    experiments=_NO_PEEKING,
+    judge=_judge_forecast,
+    mistakes={
+        "That is last week's value itself.": lambda tunnel: tunnel["NumVehicles"].shift(7),
+        "An average of the last seven days has lost the weekday.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(1).rolling(7).mean()
+        ),
+    },
+)
+def better_guess(tunnel: pd.DataFrame) -> pd.Series:
+    counts = tunnel["NumVehicles"]
+    yesterdays_change = counts.shift(1) - counts.shift(8)
+    return counts.shift(7) + yesterdays_change / 2

@@ -5,10 +5,10 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from ..marking import exercise
+from ..marking import UP_DOWN_SAME, direction, prediction, reads_target, require, task
 from ..parameters import Parameter, seed
 from ..published import Published
-from ..scoring import cv_r2, fitted_r2
+from ..scoring import fitted_r2, linear_r2, require_values
 
 DATA = "carseats"
 PARAMETERS = {
@@ -44,7 +44,7 @@ PUBLISHED = {
         depends_on=("seed", "test_size"),
     ),
     "power_r2": Published(
-        "Training R² with the best power too",
+        "Training R² with our best power too",
         0.743,
         bracket=True,
         digits=3,
@@ -58,89 +58,105 @@ def _r2(stores: pd.DataFrame, *columns: str) -> float:
     return fitted_r2(table, table, list(columns), "Sales")
 
 
-@exercise(
-    hint="Fit twice, the second time with a third column Price * Age, and subtract the scores.",
-    why="It is small, and it could not have been negative.",
-    tolerance=0.00006,
+@task(
+    hint="The new column is Price times Age. The gain is the score after, minus the score before.",
+    why="The product gives the line for price a different slope at each age.",
     mistakes={
         "That is the new R². Subtract the old one.": lambda s: _r2(s, "Price", "Age", "product"),
+        "That is before minus after.": lambda s: (
+            _r2(s, "Price", "Age") - _r2(s, "Price", "Age", "product")
+        ),
         "You replaced Price and Age with their product. Keep them in beside it.": lambda s: (
             _r2(s, "product") - _r2(s, "Price", "Age")
         ),
+        "A sum gives a linear model nothing that it lacked. Multiply.": lambda _: 0,
     },
 )
 def price_age_gain(stores: pd.DataFrame) -> float:
-    two = stores[["Price", "Age"]]
+    two, sales = stores[["Price", "Age"]], stores["Sales"]
     three = two.assign(product=stores["Price"] * stores["Age"])
-    before = LinearRegression().fit(two, stores["Sales"]).score(two, stores["Sales"])
-    return LinearRegression().fit(three, stores["Sales"]).score(three, stores["Sales"]) - before
+    before = LinearRegression().fit(two, sales).score(two, sales)
+    after = LinearRegression().fit(three, sales).score(three, sales)
+    return after - before
 
 
-@exercise(
-    hint="What is the worst that least squares could do with the new column?",
-    why="Some of the noise always lines up with the errors by chance.",
-    mistakes={
-        "That is what tends to happen to the held-out score. On its training rows, the "
-        "fit can always ignore the column, so it never loses.": lambda _: "down",
-        "That would need a coefficient of exactly zero. Chance "
-        "always offers a little more.": lambda _: "same",
-    },
-)
-def noise_column(stores: pd.DataFrame) -> str:
-    plain = stores[["Price"]]
-    noisy = plain.assign(noise=np.random.default_rng(0).normal(size=len(stores)))
-    r2 = [
-        LinearRegression().fit(X, stores["Sales"]).score(X, stores["Sales"]) for X in (plain, noisy)
-    ]
-    return "up" if r2[1] > r2[0] else "down"
-
-
-def _cubic_training_score(stores: pd.DataFrame) -> float:
-    train = train_test_split(stores, test_size=0.25, random_state=1)[0]
-    X = train[["Price", "Age", "Income", "Advertising"]]
-    model = make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression())
-    return model.fit(X, train["Sales"]).score(X, train["Sales"])
-
-
-@exercise(
-    hint=(
-        "make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression()), fitted on one"
-        " part and scored on the other."
+@prediction(
+    options=UP_DOWN_SAME,
+    outcome=direction(margin=0.01),
+    hint="What would the training R² be with only as many stores as coefficients?",
+    why=(
+        "With fewer rows for each coefficient, more of the noise can be fitted. Taking rows away "
+        "flatters a training score just as adding columns does, while the model gets worse."
     ),
-    why="Compare the training score: the gap is what all those columns memorised.",
-    tolerance=0.002,
+)
+def fewer_stores(stores: pd.DataFrame) -> pd.Series:
+    table = pd.get_dummies(stores.drop(columns="CompPrice"), drop_first=True, dtype=float)
+    X, sales = table.drop(columns="Sales").to_numpy(), table["Sales"].to_numpy()
+    samples = np.random.default_rng(0).permutation(len(X))[: len(X) // 25 * 25].reshape(-1, 25)
+    small = [
+        LinearRegression().fit(X[rows], sales[rows]).score(X[rows], sales[rows]) for rows in samples
+    ]
+    whole = LinearRegression().fit(X, sales).score(X, sales)
+    return pd.Series({"training R² on all stores": whole, "on 25, on average": np.mean(small)})
+
+
+def _cubic_score(stores: pd.DataFrame, fitted: int, scored: int) -> float:
+    parts = [*train_test_split(stores, test_size=0.25, random_state=1), stores]
+    four = ["Price", "Age", "Income", "Advertising"]
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression())
+    model.fit(parts[fitted][four], parts[fitted]["Sales"])
+    return model.score(parts[scored][four], parts[scored]["Sales"])
+
+
+@task(
+    hint="make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression()) is the model.",
+    why="Print the training score too: the gap is what all those columns memorised.",
+    trials=lambda stores: {
+        "the lesson's table": (stores,),
+        "its first 200 rows": (stores.iloc[:200],),
+    },
     mistakes={
-        "That is the training score, which every added column "
-        "inflates. Score the test rows.": _cubic_training_score
+        "That is the training score, which every added column inflates.": lambda s: _cubic_score(
+            s, 0, 0
+        ),
+        "That fits on every row, test rows included.": lambda s: _cubic_score(s, 2, 1),
+        "That fits and scores on every row, so nothing is held out.": lambda s: _cubic_score(
+            s, 2, 2
+        ),
     },
 )
 def honest_score(stores: pd.DataFrame) -> float:
     four = ["Price", "Age", "Income", "Advertising"]
-    fit_rows, held_rows = train_test_split(stores, test_size=0.25, random_state=1)
+    train, test = train_test_split(stores, test_size=0.25, random_state=1)
     cubic = make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression())
-    return cubic.fit(fit_rows[four], fit_rows["Sales"]).score(held_rows[four], held_rows["Sales"])
+    return cubic.fit(train[four], train["Sales"]).score(test[four], test["Sales"])
 
 
-def _judge_column(stores: pd.DataFrame, answer: np.ndarray) -> str:
-    if not np.isfinite(answer).all():
-        return "Every store needs a finite value."
-    table = stores.assign(yours=answer)
-    score = cv_r2(table, ["ShelveLoc", "yours"], "Sales")
-    both = cv_r2(table, ["ShelveLoc", "Price", "CompPrice"], "Sales")
-    if score > both + 0.05:
-        return "That is too good to come from the two prices. Did Sales or another column get in?"
-    return "" if score >= both - 0.03 else f"That scores {score:.3f}; both prices give {both:.3f}."
+def _judge_column(column: pd.Series, stores: pd.DataFrame) -> None:
+    require_values(column)
+    table = stores.assign(yours=column)
+    score = linear_r2(table[["ShelveLoc", "yours"]], stores["Sales"])
+    both = linear_r2(stores[["ShelveLoc", "Price", "CompPrice"]], stores["Sales"])
+    require(score <= both + 0.05, "it scores too well to come from the two prices alone.")
+    require(score >= both - 0.03, f"it scores {score:.3f}, and the two prices score {both:.3f}.")
 
 
-@exercise(
+@task(
     hint="What does a shopper do with two prices?",
     why="Shoppers compare, so what matters is how our price stands against the other.",
+    trials=lambda stores: {
+        "the lesson's table": (stores,),
+        "its last 300 rows": (stores.iloc[100:],),
+    },
+    experiments=(reads_target("Sales"),),
     judge=_judge_column,
     mistakes={
-        "A product is high when both prices are high. But they "
-        "pull sales in opposite directions.": lambda s: s["Price"] * s["CompPrice"],
-        "A sum is high when both prices are high. But they pull "
-        "sales in opposite directions.": lambda s: s["Price"] + s["CompPrice"],
+        "A product is high when both prices are, but they pull sales in opposite directions.": (
+            lambda stores: stores["Price"] * stores["CompPrice"]
+        ),
+        "A sum is high when both prices are, but they pull sales in opposite directions.": (
+            lambda stores: stores["Price"] + stores["CompPrice"]
+        ),
     },
 )
 def one_price(stores: pd.DataFrame) -> pd.Series:

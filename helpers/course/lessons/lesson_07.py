@@ -1,12 +1,13 @@
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsRegressor
 
 import helpers
 
-from ..marking import exercise
+from ..marking import UP_DOWN_SAME, Trials, direction, prediction, reads_ahead, require, task
 from ..parameters import Parameter, seed
+from ..scoring import noise, require_values
 
 DATA = "tunnel"
 PARAMETERS = {
@@ -17,106 +18,140 @@ PARAMETERS = {
 }
 
 
-@exercise(
-    hint="Beside the intercept, how many columns do weekday indicators need? A pair makes two.",
-    why="Six columns and an intercept can give each of seven days its own level.",
-    mistakes={
-        "One pair draws a single smooth wave, and a week has corners.": lambda _: 1,
-        "That is the number of columns. Each pair makes two.": lambda _: 6,
-        "That would be fourteen columns for seven days.": lambda _: 7,
-    },
+def _dates(tunnel: pd.DataFrame) -> Trials:
+    return {
+        "the tunnel's dates": (tunnel.index,),
+        "March to December 2030": (pd.date_range("2030-03-01", "2030-12-31"),),
+    }
+
+
+def _judge_wave(pair: pd.DataFrame, dates: pd.DatetimeIndex) -> None:
+    require(pair.shape[1] == 2, f"you return {pair.shape[1]} columns, not two.")
+    require_values(pair)
+
+    def draws(order: int) -> bool:
+        waves = helpers.fourier_terms(dates, "year", order).iloc[:, -2:]
+        return LinearRegression().fit(pair, waves).score(pair, waves) > 0.99
+
+    require(not draws(1), "it repeats once a year.", "That is the first pair, not the second.")
+    require(draws(2), "your columns are not a sine and a cosine that repeat twice a year.")
+
+
+@task(
+    hint="The first pair's angle is 2π × fraction. The second goes round twice as fast.",
+    why="Weighted and added, those two can draw a half-yearly wave of any height and timing.",
+    trials=_dates,
+    judge=_judge_wave,
 )
-def weekly_pairs(tunnel: pd.DataFrame) -> int:
-    return (7 - 1) // 2
+def half_year_wave(dates: pd.DatetimeIndex) -> pd.DataFrame:
+    fraction = dates.day_of_year / 365.25
+    angle = 2 * 2 * np.pi * fraction
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)}, index=dates)
 
 
-@exercise(
-    hint='A tree asks questions such as "is time above 350?". What do all future days answer?',
-    why="Every future day lands in the same leaf of every tree.",
-    mistakes={
-        "A line would rise. A tree has no slope, only cuts "
-        "between the values that it has seen.": lambda _: "rising",
-        "That would need cuts beyond the last day that it has seen, and it has none.": lambda _: (
-            "falling"
-        ),
-    },
-)
-def tree_forecast(tunnel: pd.DataFrame) -> str:
-    steps = np.arange(500).reshape(-1, 1)
-    on_time = GradientBoostingRegressor().fit(steps[:365], tunnel["NumVehicles"][:365])
-    return "flat" if np.ptp(on_time.predict(steps[365:])) == 0 else "rising"
-
-
-def _copying_error(tunnel: pd.DataFrame, lag: int) -> float:
-    return tunnel["NumVehicles"].diff(lag).abs().iloc[-90:].mean()
-
-
-@exercise(
-    hint=(
-        "Ten days before the day to be forecast, has the same weekday of the week before happened"
-        " yet?"
-    ),
-    why="Last week's count was still in the future, so the one from two weeks back had to do.",
-    tolerance=1,
-    mistakes={
-        "That copies the count from 7 days before, which is 3 "
-        "days after the origin: a leak.": lambda t: _copying_error(t, 7),
-        "That copies the origin's own count, which is another weekday.": lambda t: _copying_error(
-            t, 10
-        ),
-        "That is shifted the wrong way, and copies from the future.": lambda t: _copying_error(
-            t, -14
-        ),
-    },
-)
-def ten_days_ahead(tunnel: pd.DataFrame) -> float:
-    copied = tunnel["NumVehicles"].shift(14)
-    return (tunnel["NumVehicles"] - copied).abs().iloc[-90:].mean()
-
-
-def _judge_pairs(tunnel: pd.DataFrame, answer: np.ndarray) -> str:
-    if answer not in range(1, 41):
-        return "Give a whole number from 1 to 40."
-    ours, best = (_error_with(tunnel, int(pairs)) for pairs in (answer, yearly_pairs.solve(tunnel)))
-    return (
-        ""
-        if ours <= 1.05 * best
-        else f"That gives an error of {ours:,.0f}; {best:,.0f} is possible."
+def _calendars(tunnel: pd.DataFrame) -> Trials:
+    holidays = pd.to_datetime(
+        ["2004-01-01", "2004-04-09", "2004-05-20", "2005-08-01", "2005-11-01"]
     )
+    later = pd.date_range("2030-01-01", "2030-06-30")
+    return {
+        "the tunnel's dates": (tunnel.index, holidays),
+        "a calendar for 2030": (later, later[10::17]),
+    }
 
 
-def _error_with(tunnel: pd.DataFrame, pairs: int) -> float:
-    def columns(dates: pd.DatetimeIndex) -> pd.DataFrame:
-        waves = helpers.fourier_terms(dates, "year", pairs)
-        return waves.assign(time=helpers.time_step(dates), weekday=dates.day_name())
-
-    counts = tunnel["NumVehicles"]
-    return helpers.backtest(
-        LinearRegression(), counts, features=columns, test_size=270, refit_every=270
-    ).mae["model"]
-
-
-@exercise(
+@task(
     hint=(
-        "Write a features function for each number of pairs, and backtest each with test_size=270"
-        " and refit_every=270."
+        'dates.day_name() == "Friday" marks Fridays, and (dates - one_day).isin(holidays) '
+        "marks the days after a holiday. Join conditions with & and |."
     ),
-    why=(
-        "That is within 5% of the best. Too few pairs miss the year's shape, and too many copy last"
-        " year's accidents."
-    ),
-    judge=_judge_pairs,
+    why="It uses nothing but a calendar, so it is known for any future date.",
+    trials=_calendars,
     mistakes={
-        "That fits the training days best, but so many waves copy last "
-        "year's accidents, such as the date of Easter.": lambda _: 40
+        "That has the Fridays, but not the Mondays.": lambda dates, holidays: (
+            (dates.day_of_week == 4) & dates.isin(holidays + pd.Timedelta(days=1))
+        ),
+        "That marks every neighbour of a holiday, whatever the weekday.": lambda dates, holidays: (
+            dates.isin(holidays + pd.Timedelta(days=1))
+            | dates.isin(holidays - pd.Timedelta(days=1))
+        ),
     },
 )
-def yearly_pairs(tunnel: pd.DataFrame) -> int:
-    dates, known = tunnel.index, tunnel["NumVehicles"].iloc[:-270]
-    plain = pd.get_dummies(dates.day_name()).set_axis(dates).assign(time=helpers.time_step(dates))
-    tried = {}
-    for count in range(1, 41):
-        table = plain.join(helpers.fourier_terms(dates, "year", count))
-        guess = LinearRegression().fit(table.iloc[:-270], known).predict(table.iloc[-270:])
-        tried[count] = (tunnel["NumVehicles"].iloc[-270:] - guess).abs().mean()
-    return pd.Series(tried).idxmin()
+def bridge_days(dates: pd.DatetimeIndex, holidays: pd.DatetimeIndex) -> pd.Series:
+    one_day = pd.Timedelta(days=1)
+    fridays = (dates.day_name() == "Friday") & (dates - one_day).isin(holidays)
+    mondays = (dates.day_name() == "Monday") & (dates + one_day).isin(holidays)
+    return pd.Series(fridays | mondays, index=dates)
+
+
+@prediction(
+    options={
+        "rising": UP_DOWN_SAME["up"],
+        "flat": UP_DOWN_SAME["same"],
+        "falling": UP_DOWN_SAME["down"],
+    },
+    outcome=lambda ends: {"up": "rising", "same": "flat", "down": "falling"}[direction(1)(ends)],
+    hint="Which training days are nearest to a day next month? And to a day next year?",
+    why=(
+        "Every future day has the same nearest neighbours: the last days of training. Trees are "
+        "not the only models that can only repeat what they have seen."
+    ),
+    digits=0,
+)
+def neighbours_forecast(tunnel: pd.DataFrame) -> pd.Series:
+    steps = np.arange(365).reshape(-1, 1)
+    model = KNeighborsRegressor(28).fit(steps, tunnel["NumVehicles"].iloc[:365])
+    return pd.Series(model.predict([[365], [545]]), ["forecast for the next day", "half a year on"])
+
+
+@task(
+    hint="Ten days before a Friday, has the Friday before it happened yet?",
+    why="Last week's count was still in the future, so the one from two weeks back had to do.",
+    experiments=(reads_ahead("NumVehicles", notice="10D"),),
+    mistakes={
+        "That count was known, but it is from another weekday.": lambda t: t["NumVehicles"].shift(
+            10
+        ),
+        "That is the right weekday, but a later one was known.": lambda t: t["NumVehicles"].shift(
+            21
+        ),
+    },
+)
+def ten_days_ahead(tunnel: pd.DataFrame) -> pd.Series:
+    return tunnel["NumVehicles"].shift(14)
+
+
+def _memories(_: pd.DataFrame) -> Trials:
+    candidates, trials = [[1], [3], [7], list(range(1, 61))], {}
+    for memory in (7, 3):
+        values = noise(240, 1, memory)["noise_0"].to_numpy(copy=True)
+        for step in range(memory, len(values)):
+            values[step] += 0.85 * values[step - memory]
+        series = pd.Series(values, pd.date_range("2030-01-01", periods=len(values)), name="y")
+        trials[f"a made-up series that echoes after {memory} days"] = series, candidates
+    return trials
+
+
+def _judge_lags(lags: list[int], series: pd.Series, candidates: list[list[int]]) -> None:
+    require(lags in candidates, "you return something that is not one of the candidates.")
+    best = best_lags.solve(series, candidates)
+    require(
+        lags != candidates[-1],
+        f"you choose all sixty lags, and {best} forecasts better.",
+        "The most lags always fit the training days best.",
+    )
+    require(lags == best, f"you choose {lags}, and {best} forecasts better.")
+
+
+@task(
+    hint='helpers.backtest(LinearRegression(), series, lags=lags).mae["model"] scores one.',
+    why="It found each series' real memory, and was not tempted by sixty lags.",
+    trials=_memories,
+    judge=_judge_lags,
+)
+def best_lags(series: pd.Series, candidates: list[list[int]]) -> list[int]:
+    def error(lags: list[int]) -> float:
+        result = helpers.backtest(LinearRegression(), series, lags=lags, refit_every=20)
+        return result.mae["model"]
+
+    return min(candidates, key=error)
