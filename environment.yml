@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13
   - pip
   - hatchling
   - editables
@@ -14,20 +14,21 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
-  - nbconvert>=7.16
+  - nbconvert>=7.16.6
   - nbformat>=5.10
   - numpy>=2.0
+  - packaging>=24
   - pandas>=3.0
   - papermill>=2.6
   - pillow>=10
   - pooch>=1.8
-  - pyarrow>=17
-  - python-calamine>=0.3
+  - pyarrow>=19
+  - python-calamine>=0.12
   - requests>=2.31
   - scikit-learn>=1.9
   - scipy>=1.14
   - seaborn-base>=0.13
-  - statsmodels>=0.14
+  - statsmodels>=0.14.6
   - tqdm>=4.66
   # for the tests
   - distributed>=2025.1

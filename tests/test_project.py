@@ -49,7 +49,7 @@ def test_the_conda_packages_are_those_of_pyproject():
     assert listed[:3] == [
         "conda-forge",
         "nodefaults",
-        "python" + project["project"]["requires-python"],
+        "python=3.13",  # Binder ignores a range
     ]
     conda = {name.replace("-base", "") for name in listed[3:]} - {"pip", "hatchling", "editables"}
     assert conda == {name for name in wanted if not name.startswith("playwright")}

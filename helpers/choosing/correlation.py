@@ -34,7 +34,7 @@ def rank_correlations(X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
 
 
 def correlated_pairs(X: pd.DataFrame, threshold: float = 0.8) -> pd.DataFrame:
-    """The pairs of columns whose |r| is above `threshold`, strongest first.
+    """The pairs of columns whose `|r|` is above `threshold`, strongest first.
 
     A row has `first`, `second`, `r` and `n`, as in `rank_correlations`. Between two factors, `r` is
     Cramér's V. `attrs["undefined"]` names the columns that have no r.

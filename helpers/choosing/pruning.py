@@ -14,7 +14,7 @@ from .selector import Selector
 
 
 class CorrelationPruner(Selector):
-    """Keep the best feature, drop those with |r| above `threshold` against it, and go on.
+    """Keep the best feature, drop those whose `|r|` with it is above `threshold`, and go on.
 
     Use it to thin out near copies without losing the best predictor. Given `y`, the best feature is
     the one that explains most of it. Without, it is the one with the most values, and then the one

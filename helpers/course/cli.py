@@ -17,7 +17,7 @@ REPORT_OPTIONS = {
     "text": "columns to read as labels, whatever they look like",
     "codes": "'keep' reads values such as -9999 as real numbers",
     "decimal": "the decimal mark, '.' or ','",
-    "date-order": "'day-first' or 'month-first'",
+    "date-order": "'day-first', 'month-first' or 'year-first'",
     "header-row": "the number of the row that holds the column names, from 1",
     "sheet": "the Excel sheet to read",
     "separator": "the character between cells",

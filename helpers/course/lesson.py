@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ..arguments import listed
+from ..installation import command, require_current_libraries
 from ..plots.display import show, show_note, show_table
 from ..plots.style import BLUE, ORANGE, add_caveat
 from . import published
@@ -29,7 +30,8 @@ class Lesson:
     """Create one after the parameters cell. It announces simulated data and changed parameters."""
 
     def __init__(self, number: int, data: pd.DataFrame, **parameters: Any) -> None:
-        refuse_unknown_injected()
+        require_current_libraries()
+        refuse_unknown_injected(number)
         guard_exercise_cells()
         self.material, self.data = material(number), data.copy()
         self.simulated = bool(data.attrs.get("simulated"))
@@ -44,11 +46,11 @@ class Lesson:
             notes.append(f"You have set {values}. The text and the titles describe the defaults.")
         if self.simulated:
             heading, colour = "This lesson is running on simulated data.", ORANGE
-            notes.append(
-                "The real data is not on this machine, so every number below is made up. The main "
-                "findings still hold; details in the text may not, and published figures are not "
-                "checked. To get the real data, run `lessons fetch` with a network."
-            )
+            notes += [
+                self.data.attrs.get("why_simulated", ""),
+                "So every number below is made up. The main findings still hold; details in the "
+                "text may not, and published figures are not checked.",
+            ]
         show_note(heading, *notes, colour=colour, metadata={"simulated": self.simulated})
 
     def _labelled(self, figure: Figure) -> Figure:
@@ -117,7 +119,7 @@ class Lesson:
             show_note(
                 f"This lesson has no exercise named {name!r}.",
                 f"It has {listed(self.material.exercises)}. If you did not change that name, your "
-                "copy is from an earlier release: run `lessons start --update`.",
+                f"copy is from an earlier release: run {command('start --update')}.",
                 colour=ORANGE,
             )
         return self.material.exercises.get(name)

@@ -1,6 +1,5 @@
 """Find the course's notebooks, and run one on this environment's own Python."""
 
-import ast
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +12,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..files import COURSE, write_whole
-from .cells import has_tag
+
+_KERNEL_ARGUMENTS = [
+    "--HistoryManager.hist_file=:memory:",
+    "--log-level=CRITICAL",
+    "--InteractiveShellApp.ignore_cwd=True",  # or a user's own helpers.py would be imported
+]
 
 
 def paths(numbers: Iterable[str] = ()) -> list[Path]:
@@ -34,14 +38,6 @@ def read(path: Path) -> NotebookNode:
 
 def write(notebook: NotebookNode, path: Path) -> None:
     write_whole(path, (nbformat.writes(notebook) + "\n").encode())
-
-
-def defaults(notebook: NotebookNode) -> dict[str, Any]:
-    """What the parameters cell sets."""
-    from .parameters import assignments
-
-    cells = [cell for cell in notebook.cells if has_tag(cell, "parameters")]
-    return {k: ast.literal_eval(v) for cell in cells for k, v in assignments(cell.source).items()}
 
 
 def typed(texts: Mapping[str, str], defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,7 +106,7 @@ def execute(
                 progress_bar={"desc": progress, "leave": False, "disable": None}
                 if progress
                 else False,
-                extra_arguments=["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL"],
+                extra_arguments=_KERNEL_ARGUMENTS,
             )
         except papermill.PapermillExecutionError:
             pass

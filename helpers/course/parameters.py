@@ -1,13 +1,15 @@
 """The parameter values that the lessons' text describes, and checks on other values."""
 
 import ast
+import json
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from IPython import get_ipython
 
 from ..arguments import require_count, require_names, require_number
+from ..files import COURSE
+from .cells import has_tag, names_in
 
 
 class Parameter(NamedTuple):
@@ -44,10 +46,21 @@ def assignments(source: str) -> dict[str, ast.expr]:
     }
 
 
-def refuse_unknown_injected() -> None:
+def parameters_of(notebook: Mapping[str, Any]) -> dict[str, Any]:
+    """What a notebook's parameters cell sets."""
+    cells = ["".join(cell["source"]) for cell in notebook["cells"] if has_tag(cell, "parameters")]
+    return {k: ast.literal_eval(v) for cell in cells for k, v in assignments(cell).items()}
+
+
+def refuse_unknown_injected(number: int | None = None) -> None:
     """Plain papermill only warns about a misspelt parameter, and then runs the defaults."""
     shell = get_ipython()
     cells = shell.history_manager.input_hist_parsed if shell else []
-    for declared, injected in pairwise(cells):
-        if injected.startswith("# Parameters\n") and (known := assignments(declared)):
-            require_names(assignments(injected), known, "parameter")
+    injected = [cell for cell in cells if cell.startswith("# Parameters\n")]
+    if not injected:
+        return
+    paths = (COURSE / "notebooks").glob("*.ipynb" if number is None else f"{number:02d}_*.ipynb")
+    known = [name for path in paths for name in parameters_of(json.loads(path.read_bytes()))]
+    earlier = cells[: cells.index(injected[0])]  # a learner may have added parameters
+    own = [name for cell in earlier for name in names_in(cell).defines]
+    require_names(set(assignments(injected[-1])) - set(own), known, "parameter")

@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from ..files import unused
 from . import notebooks
 from .cells import has_tag
+from .parameters import parameters_of
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b1b1b; background: #fff;
@@ -55,7 +56,7 @@ def report(out: Path | None, given: dict[str, str]) -> int:
     if out and out.exists() and not out.is_dir():
         raise NotADirectoryError(f"--out must be a folder, and {out} is a file.")
     template = notebooks.read(*notebooks.paths(["09" if "time" in given else "08"]))
-    defaults = notebooks.defaults(template)
+    defaults = parameters_of(template)
     for name in given.keys() - defaults.keys():
         raise ValueError(f"--{name} {'does not go with' if 'time' in given else 'needs'} --time.")
     parameters = notebooks.typed(given | {"file": str(file.resolve())}, defaults)

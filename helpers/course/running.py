@@ -11,13 +11,15 @@ from nbformat import NotebookNode
 
 from ..arguments import require_names
 from ..files import unused
+from ..installation import command
 from . import notebooks
+from .parameters import parameters_of
 from .published import MISSED
 
 
 def run(numbers: list[str], out: Path | None, parameters: Mapping[str, str]) -> int:
     sources = {path: notebooks.read(path) for path in notebooks.paths(numbers)}
-    defaults = {path: notebooks.defaults(notebook) for path, notebook in sources.items()}
+    defaults = {path: parameters_of(notebook) for path, notebook in sources.items()}
     require_names(parameters, [name for known in defaults.values() for name in known], "parameter")
     values = {path: notebooks.typed(parameters, known) for path, known in defaults.items()}
     out = out or unused(Path("runs") / f"{datetime.now():%Y-%m-%d-%H%M%S}")
@@ -44,7 +46,7 @@ def summarise(executed: NotebookNode) -> list[str]:
     """Print the verdicts, and return what went wrong."""
     problems = []
     if any(simulated for _, simulated in notebooks.recorded(executed, "simulated")):
-        print("  on simulated data: run `lessons fetch` with a network to get the real data")
+        print(f"  on simulated data: with a network, {command('fetch')} gets the real data")
     for cell, rows in notebooks.recorded(executed, "published"):
         for row in rows:
             figures = f"{row['figure']}: published {row['published']}; ours {row['ours']}"

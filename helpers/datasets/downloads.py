@@ -2,11 +2,12 @@
 
 import os
 from pathlib import Path
+from textwrap import shorten
 
 import pooch
-from requests import RequestException
 
 from ..files import write_whole
+from ..installation import command
 
 TIMEOUT_SECONDS = 10
 
@@ -44,12 +45,12 @@ def local_files(name: str) -> list[Path]:
     return [_local_file(name, file) for file in HASHES[name]]
 
 
-def _local_file(name: str, file: str) -> Path:
+def _local_file(name: str, file: str, download_to: Path | None = None) -> Path:
     chosen = os.environ.get("LESSONS_DATA")
     for folder in [Path(chosen).expanduser(), cache_folder()] if chosen else [cache_folder()]:
-        if (folder / file).is_file():
+        if os.path.isfile(folder / file):  # noqa: PTH113 (Path's raises on a forbidden folder)
             return _verified(folder / file, name)
-    return _download(name, file)
+    return _download(name, file, download_to or cache_folder())
 
 
 def fetch(folder: Path | None = None) -> list[Path]:
@@ -59,7 +60,7 @@ def fetch(folder: Path | None = None) -> list[Path]:
         for file in HASHES[name]:
             path = (folder or cache_folder()) / file
             if not path.exists():
-                write_whole(path, _local_file(name, file).read_bytes())
+                write_whole(path, _local_file(name, file, folder).read_bytes())
             paths.append(_verified(path, name))
     return paths
 
@@ -68,31 +69,34 @@ def _verified(path: Path, name: str) -> Path:
     if pooch.file_hash(str(path)) != HASHES[name][path.name]:
         raise ValueError(
             f"{path} is not the published file: its SHA-256 hash differs. "
-            "Move it away, then run `lessons fetch`."
+            f"Move it away, then run {command('fetch')}."
         )
     return path
 
 
-def _download(name: str, file: str) -> Path:
-    def unavailable(cause: str) -> DataUnavailableError:
-        return DataUnavailableError(
-            f"The {name} data is not on this machine, and {cause}. With a network, run "
-            "`lessons fetch --to DIR`; then set LESSONS_DATA to that folder on this machine."
-        )
-
+def _download(name: str, file: str, folder: Path) -> Path:
     if os.environ.get("LESSONS_OFFLINE", "").lower() not in {"", "0", "false"}:
-        raise unavailable("LESSONS_OFFLINE forbids the download")
+        raise _unavailable(name, file, "LESSONS_OFFLINE forbids the download")
     pooch.get_logger().setLevel("WARNING")  # its progress lines would put paths in notebooks
     downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
     try:
-        return Path(
-            pooch.retrieve(
-                SOURCES[name] + file,
-                HASHES[name][file],
-                file,
-                cache_folder(),
-                downloader=downloader,
-            )
-        )
-    except (RequestException, PermissionError) as error:
-        raise unavailable(f"the download failed ({type(error).__name__})") from error
+        url, known_hash = SOURCES[name] + file, HASHES[name][file]
+        return Path(pooch.retrieve(url, known_hash, file, folder, downloader=downloader))
+    except OSError as error:  # the network, the certificates or the folder
+        cause = f"the download failed ({shorten(str(error), 200, placeholder=' …')})"
+        raise _unavailable(name, file, cause) from error
+    except ValueError as error:
+        cause = "what was downloaded is not the published file (perhaps a proxy's block page)"
+        raise _unavailable(name, file, cause) from error
+
+
+def _unavailable(name: str, file: str, cause: str) -> DataUnavailableError:
+    sentences = [f"The {name} data is not on this machine, and {cause}."]
+    if chosen := os.environ.get("LESSONS_DATA"):
+        lack = f"has no {file}" if Path(chosen).expanduser().is_dir() else "is not a folder"
+        sentences.append(f"LESSONS_DATA names {chosen}, which {lack}.")
+    sentences.append(
+        f"Where there is a network, run {command('fetch --to DIR')}; then set LESSONS_DATA to "
+        "that folder on this machine."
+    )
+    return DataUnavailableError(" ".join(sentences))

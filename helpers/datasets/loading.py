@@ -20,15 +20,15 @@ def load_dataset(name: str, *, fallback: str | None = None) -> pd.DataFrame:
     `book_sales`, `tunnel`, `carseats` and `auto_mpg` come with the course. `stations` and
     `cruise_ships` come from the folder named by `LESSONS_DATA`, else from your cache, else from a
     download, which `LESSONS_OFFLINE=1` forbids. If they can't be had, that is an error, unless
-    `fallback="simulate"` asks for a stand-in, marked by `attrs["simulated"]`. A file with the wrong
-    hash is always an error.
+    `fallback="simulate"` asks for a stand-in, marked by `attrs["simulated"]`. A file on this
+    machine with the wrong hash is always an error, and such a download is never kept.
 
     >>> helpers.load_dataset("carseats").shape
     (400, 11)
     """
     require_names([name], [*REMOTE, *BUNDLED], "data set")
     require_choice("fallback", fallback, [None, "simulate"])
-    texts = _remote_texts(name, fallback) if name in REMOTE else None
+    texts, why_not = _remote_texts(name, fallback) if name in REMOTE else ({}, "")
     if name == "stations":
         table = _join_stations(texts or simulated.station_texts())
     elif name == "cruise_ships":
@@ -36,7 +36,9 @@ def load_dataset(name: str, *, fallback: str | None = None) -> pd.DataFrame:
     else:
         path = COURSE / "data" / f"{name}.csv"
         table = pd.read_csv(path, index_col=_DATE_COLUMN[name], parse_dates=True)
-    table.attrs["simulated"] = name in REMOTE and texts is None
+    table.attrs["simulated"] = bool(why_not)
+    if why_not:
+        table.attrs["why_simulated"] = why_not
     return table
 
 
@@ -49,17 +51,18 @@ def station_texts(*, fallback: str | None = None) -> dict[str, str]:
     ['TG553', 'TG585', 'TG588', 'TG595', 'TG596', 'TG597']
     """
     require_choice("fallback", fallback, [None, "simulate"])
-    return _remote_texts("stations", fallback) or simulated.station_texts()
+    return _remote_texts("stations", fallback)[0] or simulated.station_texts()
 
 
-def _remote_texts(name: str, fallback: str | None) -> dict[str, str] | None:
+def _remote_texts(name: str, fallback: str | None) -> tuple[dict[str, str], str]:
+    """Each file's text; or none, and the reason."""
     try:
         paths = local_files(name)
-    except DataUnavailableError:
+    except DataUnavailableError as error:
         if fallback is None:
             raise
-        return None
-    return {path.stem.replace("_STAID000", ""): path.read_text("utf-8") for path in paths}
+        return {}, str(error)
+    return {path.stem.replace("_STAID000", ""): path.read_text("utf-8") for path in paths}, ""
 
 
 def _join_stations(texts: dict[str, str]) -> pd.DataFrame:

@@ -1,20 +1,23 @@
 """Read a table as people really save it: file → grid of text → the table within → typed columns."""
 
-import warnings
 from collections.abc import Hashable, Iterable
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from ..arguments import as_list, require_choice, require_count
-from .columns import Conventions, typed_table
-from .formats import read_grid, read_parquet
-from .layout import table_within
+from ..arguments import as_frame, as_list, require_choice, require_count
+from ..installation import require_current_libraries
+from .assembly import MissingCodeWarning, typed_table
+from .columns import Conventions
+from .dates import ORDERS
+from .layout import Table, table_within
+from .notes import Notes
+from .parquet import read_parquet
+from .text_files import read_text
+from .workbooks import read_workbook
 
-
-class MissingCodeWarning(UserWarning):
-    """A number such as -9999 was taken for a missing value."""
+__all__ = ["MissingCodeWarning", "read_table"]
 
 
 def read_table(
@@ -46,24 +49,29 @@ def read_table(
     0 2024-02-25  1234.5
     1 2024-02-26     NaN
     """
+    require_current_libraries()
     require_choice("codes", codes, ["missing", "keep"])
     require_choice("decimal", decimal, [None, ".", ","])
-    require_choice("date_order", date_order, [None, "day-first", "month-first"])
+    require_choice("date_order", date_order, [None, *ORDERS])
     if header_row is not None:
         require_count("header_row", header_row)
     file = Path(path).expanduser()
     if not file.is_file():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
 
-    notes: list[str] = []
-    cells = read_parquet(file)
-    if cells is None:
-        grid, separator = read_grid(file, sheet, separator, encoding, notes)
-        cells = table_within(grid, header_row, notes)
+    notes = Notes()
+    with file.open("rb") as stream:
+        signature = stream.read(4)
+    is_parquet = signature == b"PAR1"
+    if is_parquet:
+        found, separator = Table(as_frame(read_parquet(file, notes)), []), None
+    elif signature in {b"PK\x03\x04", b"\xd0\xcf\x11\xe0"}:
+        found, separator = table_within(read_workbook(file, sheet, notes), header_row, notes), None
+    else:
+        grid, separator = read_text(file, separator, encoding, notes)
+        found = table_within(grid, header_row, notes)
     marks = [str(mark).strip() for mark in as_list(missing)]
-    conventions = Conventions(marks, codes == "keep", as_list(text), decimal, date_order, separator)
-    table, code_notes = typed_table(cells, conventions, notes)
-    for note in code_notes:
-        warnings.warn(note, MissingCodeWarning, stacklevel=2)
-    table.attrs = {"notes": notes + code_notes}
+    how = Conventions(marks, as_list(text), decimal, date_order, separator, is_parquet)
+    table = typed_table(found, how, codes == "keep", notes)
+    table.attrs = {"notes": notes.sentences()}
     return table

@@ -1,25 +1,33 @@
 """Find the table in a grid of text: its header, and the rows that are not titles or footers."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ..arguments import as_frame, listed
 from .dates import DATE
+from .notes import Notes
 from .numbers import MISSING_MARKS, NUMBER
 from .patterns import matching
+from .workbooks import TRUE_NUMBER, letters
 
 _VALUE = f"{NUMBER}|{DATE}"
 _ROWS_SEARCHED = 200
-_SUMMARY = re.compile(
-    r"(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)\b[\w ()]{0,12}:?", re.I
-)
-_REMARK = re.compile(r"^[#*©(]|: |:$|\.$| .* .* ")
+_REMARK = re.compile(r"^[#*©]|: |:$")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The data rows as text, by row number. `beyond` names any columns right of the last name."""
+
+    cells: pd.DataFrame
+    beyond: list[str]
 
 
 class _Rows:
-    """What kind of cell fills the first and last rows of a grid."""
+    """Which cells of some rows are values (numbers or dates), and which are words."""
 
     def __init__(self, grid: pd.DataFrame) -> None:
         self.numbers, self.cells = grid.index.to_numpy(), grid.to_numpy(dtype=object)
@@ -28,169 +36,216 @@ class _Rows:
         self.words = ~flat.isin(MISSING_MARKS).to_numpy().reshape(grid.shape) & ~self.values
         self.filled = (self.cells != "").sum(axis=1)
         body = slice(max(len(grid) // 2, min(1, len(grid) - 1)), None)
-        # Columns of numbers or dates: a word in one of those marks a row that is not data.
         self.typed = self.values[body].sum(axis=0) > self.words[body].sum(axis=0)
         self.usual = np.quantile(self.filled[body], 0.5, method="higher")
-        self.wide = self.filled >= max(min(2, self.usual), 0.6 * self.usual)
-        self.stray_words = self.words[:, self.typed].sum(axis=1)
-        self.wordy = self.wide & (self.stray_words > self.values[:, self.typed].sum(axis=1))
-
-    def is_bracketed(self, row: int) -> bool:
-        return all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in self.cells[row, self.typed])
+        lacks_only_the_first = (self.cells[:, 0] == "") & (self.filled == grid.shape[1] - 1)
+        self.wide = self.filled + lacks_only_the_first >= max(min(2, self.usual), 0.6 * self.usual)
 
     def after_blank(self, row: int) -> bool:
         return row > 0 and self.numbers[row] > self.numbers[row - 1] + 1
 
+    def is_remark(self, row: int) -> bool:
+        return bool(_REMARK.search(next(cell for cell in self.cells[row] if cell)))
 
-def _header(rows: _Rows) -> int:
-    """The position of the row with the column names."""
-    if not rows.typed.any():
-        return int(np.argmax(rows.filled >= rows.usual))
-    is_data = rows.wide & (rows.stray_words == 0) & rows.values.any(axis=1)
-    first_data = int(is_data.argmax()) if is_data.any() else len(is_data) - 1
-    header = _worded_header(rows, first_data)
-    if _numbered(rows, first_data) and (
-        header is None
-        or (
-            header < first_data
-            and rows.after_blank(first_data)
-            and rows.filled[header] < rows.filled[first_data]
-        )
-    ):
-        return first_data
-    if header is None:
-        raise ValueError(
-            f"No row of column names was found: row {rows.numbers[first_data]} looks like data. "
-            "Add names, or give their row with the header_row option."
-        )
-    above = header - 1
-    if not header or rows.after_blank(header) or not rows.wordy[above] or rows.values[above].any():
-        return header
-    if rows.is_bracketed(header):  # units, under the names
-        return above
-    covers = ((rows.cells[above] != "") >= (rows.cells[header] != "")).all()
-    if covers and rows.filled[above] <= rows.usual and not _REMARK.search(rows.cells[above, 0]):
-        raise ValueError(
-            f"Rows {rows.numbers[above]} and {rows.numbers[header]} both look like column names. "
-            "Say which with the header_row option."
-        )
-    return header
+    def is_numbered(self, row: int) -> bool:
+        """Whether a row's numbers could be names, as in region, 2020, 2021."""
+        cells = pd.Series(self.cells[row, self.values[row]], dtype=str)
+        if len(cells) > 1 and matching(cells, DATE).all():
+            return not matching(pd.Series(self.cells[-1], dtype=str), DATE)[self.values[row]].any()
+        if cells.empty or not matching(cells, r"\d{1,8}").all():
+            return False
+        steps = np.diff(numbers := cells.to_numpy(dtype=int))
+        are_years = ((numbers >= 1900) & (numbers <= 2100)).all()
+        return bool(are_years or (len(steps) >= 2 and steps[0] > 0 and (steps == steps[0]).all()))
+
+    def could_be_names(self, row: int) -> bool:
+        if not self.typed.any():
+            return self.filled[row] >= self.usual
+        only_whole = all(cell.isdigit() for cell in self.cells[row, self.values[row]])
+        is_worded = self.words[row, self.typed].any() and only_whole
+        return self.wide[row] and (is_worded or self.is_numbered(row))
+
+    def continues_the_names(self, row: int) -> bool:
+        """Words over the values. A label beside one word again and again is data with gaps."""
+        words = set(self.cells[row, self.words[row] & self.typed])
+        if self.values[row, self.typed].any() or not words:
+            return False
+        has_name = (self.cells[0] != "") & (self.cells[0] != self.cells[row])
+        is_labelled = (self.words[row] & ~self.typed & has_name).any()
+        return len(words) > 1 or not is_labelled or self.is_bracketed(row)
+
+    def is_bracketed(self, row: int) -> bool:
+        return all(re.fullmatch(r"[(\[].*[)\]]|-?", cell) for cell in self.cells[row, self.typed])
 
 
-def _worded_header(rows: _Rows, first_data: int) -> int | None:
-    """The last row that has words over the numbers and that comes before the real data."""
-    only_first_blank = (rows.cells[:, 1:] != "").all(axis=1)
-    named = (rows.wide | only_first_blank) & (rows.stray_words > 0)
-    header = None
-    for row in np.flatnonzero(named[:_ROWS_SEARCHED]).tolist():
-        if row < first_data:
-            is_better = header is None or rows.wordy[row] or not rows.wordy[header]
-        else:  # a preamble of "name, number" lines looks like data, until the real header comes
-            is_early = rows.wordy[row] and 2 * row < len(named)
-            if header is None:
-                is_better = is_early and not _numbered(rows, first_data)
-            else:
-                is_new = (rows.cells[row] != rows.cells[header]).all(where=rows.cells[row] != "")
-                is_better = is_early and is_new and rows.after_blank(row)
-        header = row if is_better else header
-    return header
-
-
-def _numbered(rows: _Rows, row: int) -> bool:
-    """Whether a row of numbers is a header after all, such as region, 2020, 2021."""
-    cells = rows.cells[row, rows.values[row]]
-    if not all(cell.isdigit() and len(cell) < 9 for cell in cells):
-        return False
-    steps = np.diff(numbers := cells.astype(int))
-    years = ((numbers >= 1900) & (numbers <= 2100)).all() and steps.all()
-    return bool(years or (len(steps) >= 2 and steps[0] > 0 and (steps == steps[0]).all()))
-
-
-def _footer_length(rows: _Rows) -> int:
-    count = 0
-    for row in range(len(rows.cells) - 1, 0, -1):
-        first = next(cell for cell in rows.cells[row] if cell)
-        no_values = not rows.values[row, rows.typed].any()
-        lone = rows.filled[row] == 1 and rows.usual > 1
-        remark = rows.after_blank(row) or _REMARK.search(first)
-        if (
-            (
-                _SUMMARY.fullmatch(first)
-                and (rows.cells == first).sum() == 1
-                and (rows.usual > 1 or remark)
-            )
-            or (no_values and rows.stray_words[row] and (lone or remark or rows.typed[0]))
-            or (no_values and lone and remark)
-            or (rows.words[row, 0] and rows.typed[0] and (remark or not rows.wide[row]))
-        ):
-            count = len(rows.cells) - row
-        elif not (no_values and lone):  # a bare word may turn out to lie under a remark
-            break
-    return count
-
-
-def table_within(grid: pd.DataFrame, header_row: int | None, notes: list[str]) -> pd.DataFrame:
-    """The data rows under their column names, still as text and still indexed by row number."""
-    used = (grid != "").to_numpy().any(axis=1)
-    grid = grid if used.all() else grid[used]
+def table_within(grid: pd.DataFrame, header_row: int | None, notes: Notes) -> Table:
+    is_filled = (grid != "").to_numpy()
+    grid = grid.loc[is_filled.any(axis=1)] if not is_filled.any(axis=1).all() else grid
     if len(grid) < 2:
         raise ValueError("The file has no rows of data." if len(grid) else "The file is empty.")
-    if header_row is None:
-        header_row = int(grid.index[_header(_Rows(grid.iloc[: 2 * _ROWS_SEARCHED]))])
-    elif header_row not in grid.index:
+    if header_row is not None and header_row not in grid.index:
         raise ValueError(f"header_row is {header_row}, but that row is empty or past the end.")
-    if header_row > grid.index[0]:
-        notes.append(f"The column names are in row {header_row}; the rows above were skipped.")
-    names = grid.loc[header_row]
-    body = _data_rows(grid.loc[header_row + 1 :], names, notes)
+    widths = pd.Series(is_filled.sum(axis=1)[is_filled.any(axis=1)], grid.index)
+    later = _later_tables(grid, widths)
+    start = header_row or _only_table(grid, widths, later)
+    if ends := [
+        row for row in later if row > start + 2 and (grid.loc[row] != grid.loc[start]).any()
+    ]:
+        notes.add(f"Another table starts in row {ends[0]}, and was skipped.")
+        grid = grid.loc[: ends[0] - 1]
+    names, last = _names(grid, start, header_row is not None, notes)
+    body = _without_footer(_without_asides(grid.loc[last + 1 :], grid.loc[start], notes), notes)
+    if body.empty:
+        raise ValueError("The file has column names but no rows of data.")
+    _require_one_across(body, names, notes)
     return _named(body, names, notes)
 
 
-def _data_rows(body: pd.DataFrame, names: pd.Series, notes: list[str]) -> pd.DataFrame:
-    """Without repeated headers, comments, a row of units or a footer."""
-    first_name = (names != "").idxmax()
-    repeats = body[body[first_name] == names[first_name]]
-    repeats = repeats.index[(repeats == names).all(axis=1)]
-    if len(repeats) and (names != "").sum() > 1:
-        notes.append(f"The column names are repeated in row {listed(repeats)}, which was skipped.")
+def _later_tables(grid: pd.DataFrame, widths: pd.Series) -> list[int]:
+    """Rows of distinct words that come after a blank row or a title, and have values under them."""
+    follows_break = (np.diff(grid.index, prepend=0) > 1) | (widths.shift() == 1)
+    rows = grid[follows_break & (widths > 1)]
+    for place in grid.columns:
+        rows = rows[~matching(rows[place], _VALUE)]
+    starts = []
+    for number, row in rows.head(_ROWS_SEARCHED).iterrows():
+        names, below = row[row != ""], grid.loc[number + 1 :].head(3)
+        has_values = any(matching(below[place], _VALUE).any() for place in names.index)
+        if names.is_unique and not names.isin(MISSING_MARKS).any() and has_values:
+            starts.append(number)
+    return starts
+
+
+def _only_table(grid: pd.DataFrame, widths: pd.Series, later: list[int]) -> int:
+    """The row where the names begin. Anything too small to be a table is a preamble."""
+    top = _Rows(grid.iloc[: 2 * _ROWS_SEARCHED])
+    wide = [row for row in np.flatnonzero(top.wide).tolist() if not top.is_remark(row)] or [0]
+    first = next((row for row in wide[: len(wide) // 2 + 1] if top.could_be_names(row)), None)
+    if first != wide[0] and first is not None and top.values[first].any():
+        first = None  # below rows of data, only words can be names
+    starts = sorted({*later, *([] if first is None else [int(top.numbers[first])])})
+    if not starts:
+        raise ValueError(
+            f"No row of column names was found: row {top.numbers[wide[0]]} looks like data. "
+            "Add names, or give their row with the header_row option."
+        )
+    tables: dict[tuple[str, ...], int] = {}
+    for start, end in zip(starts, [*starts[1:], grid.index[-1] + 1], strict=True):
+        rows = (widths.loc[start + 1 : end - 1] >= min(2, widths[start])).sum()
+        is_narrow = widths[start] < top.usual and not tables
+        if rows >= (5 if is_narrow else 2) and not _REMARK.search(grid.loc[start].iloc[0]):
+            tables.setdefault(tuple(grid.loc[start]), start)
+    if len(tables) > 1:
+        raise ValueError(
+            f"The file holds several tables, with their names in rows {listed(tables.values())}. "
+            "Choose one by giving its row as the header_row option."
+        )
+    return next(iter(tables.values()), starts[-1])
+
+
+def _names(grid: pd.DataFrame, start: int, is_given: bool, notes: Notes) -> tuple[pd.Series, int]:
+    """A name for each column, and the last row that is not data."""
+    rows, count = _Rows(grid.loc[start:].iloc[:_ROWS_SEARCHED]), 1
+    while count < min(5, len(rows.cells) - 1) and rows.continues_the_names(count):
+        count += 1
+    block, last = grid.loc[start:].iloc[:count], int(rows.numbers[count - 1])
+    used = (rows.cells[count:] != "").any(axis=0)
+
+    def is_whole(row: pd.Series) -> bool:
+        return row[used].is_unique and (row[used].iloc[1:] != "").all()
+
+    upper, lower = block.iloc[0], block.iloc[-1]
+    if count == 1 and not is_given and not is_whole(upper) and start - 1 in grid.index:
+        block = grid.loc[start - 1 : start]  # the names of groups of columns
+    elif is_given or rows.is_bracketed(count - 1):
+        block = block.iloc[:1]
+    elif count > 1 and is_whole(lower) and is_whole(upper) and (upper != lower)[used].all():
+        raise ValueError(
+            f"Rows {start} and {last} both look like column names. Say which with the header_row "
+            "option."
+        )
+    elif is_whole(lower) and (upper[used] == "").any():  # a title
+        block = block.iloc[-1:]
+    elif count == 2 and is_whole(upper) and not is_whole(lower) and upper.iloc[0]:
+        block = block.iloc[:1]
+    if block.index[0] > grid.index[0]:
+        notes.add(f"The column names are in row {block.index[0]}; the rows above were skipped.")
+    if block.index[-1] < last:
+        notes.add(f"Row {last} has words where the data has values. It was skipped, as units.")
+    if len(block) > 1:
+        notes.add(f"Rows {block.index[0]} to {block.index[-1]} were joined into column names.")
+    return _joined(block), last
+
+
+def _joined(block: pd.DataFrame) -> pd.Series:
+    """A group's name, written once, stands over each column that has a name of its own below it."""
+    block = block.map(lambda cell: cell.removesuffix(TRUE_NUMBER))
+    lower = block.iloc[-1]
+    groups = block.iloc[:-1].mask(block == "").ffill(axis=1).fillna("")
+    parts = pd.concat([groups.where(groups.notna() & (lower != ""), block), block.iloc[-1:]])
+    names = parts.apply(lambda column: " ".join(filter(None, dict.fromkeys(column))))
+    if len(block) > 1 and (lower != "").sum() == 1:  # pandas puts the index's name on its own row
+        names = names.mask(lower != "", lower)
+    return names.map(lambda name: " ".join(name.split()) if "\n" in name else name)
+
+
+def _without_asides(body: pd.DataFrame, header: pd.Series, notes: Notes) -> pd.DataFrame:
+    first_name, width = (header != "").idxmax(), (header != "").sum()
+    repeats = body[body[first_name] == header[first_name]]
+    if width > 1 and len(repeats := repeats.index[(repeats == header).all(axis=1)]):
+        notes.add(f"The column names are repeated in row {listed(repeats)}, which was skipped.")
         body = body.drop(repeats)
     hashed = body[body.iloc[:, 0].str.startswith("# ")]
-    if len(comments := hashed.index[(hashed != "").sum(axis=1) < (names != "").sum()]):
-        notes.append(f"Row {listed(comments)} was taken for a comment, and skipped.")
+    if len(comments := hashed.index[(hashed != "").sum(axis=1) < width]):
+        notes.add(f"Row {listed(comments)} was taken for a comment, and skipped.")
         body = body.drop(comments)
-    if len(body) > 2:
-        top = _Rows(body.iloc[:_ROWS_SEARCHED])
-        no_values = top.typed.any() and not top.values[0].any()
-        if no_values and (
-            top.stray_words[0] > 1
-            or (top.is_bracketed(0) and top.stray_words[0])
-            or "-" in top.cells[0]
-        ):
-            notes.append(f"Row {body.index[0]} was taken for units, and skipped.")
-            body = body.iloc[1:]
-    if len(body) > 1 and (footer := _footer_length(_Rows(body.iloc[-_ROWS_SEARCHED:]))):
-        opening = next(cell for cell in body.iloc[-footer] if cell)
-        notes.append(
-            f"From row {body.index[-footer]} ({opening[:40]!r}) on is a footer, which was skipped."
-        )
-        body = body.iloc[:-footer]
-    if body.empty:
-        raise ValueError("The file has column names but no rows of data.")
     return body
 
 
-def _named(body: pd.DataFrame, names: pd.Series, notes: list[str]) -> pd.DataFrame:
+def _without_footer(body: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+    """Last rows that can't be data, from one that is set apart or written as a remark."""
+    if len(body) < 2:
+        return body
+    rows, length = _Rows(body.iloc[-_ROWS_SEARCHED:]), 0
+    for row in range(len(rows.cells) - 1, 0, -1):
+        misfits, has_values = rows.words[row, rows.typed].any(), rows.values[row].any()
+        is_lone = rows.filled[row] == 1 < rows.usual
+        is_prose = rows.is_remark(row) and (misfits or not rows.wide[row] or rows.after_blank(row))
+        is_apart = rows.after_blank(row) and (misfits or is_lone)
+        if is_prose or (not has_values and (is_apart or (misfits and is_lone))):
+            length = len(rows.cells) - row
+        elif has_values or not is_lone:  # a bare word may turn out to lie under a remark
+            break
+    if not length:
+        return body
+    opening = next(cell for cell in body.iloc[-length] if cell)[:40]
+    notes.add(f"From row {body.index[-length]} ({opening!r}) on is a footer, which was skipped.")
+    return body.iloc[:-length]
+
+
+def _require_one_across(body: pd.DataFrame, names: pd.Series, notes: Notes) -> None:
+    """Beside an empty column, another length or a second column of labels is another table."""
+    named = names.index[names != ""]
+    for gap in names.loc[named[0] : named[-1]].loc[lambda name: name == ""].index:
+        sides = [body[named[named < gap]], body[named[named > gap]]]
+        if (body[gap] != "").any() or min(side.shape[1] for side in sides) < 2:
+            continue
+        left, right = ((side != "").any(axis=1) for side in sides)
+        are_labelled = not any(matching(side.iloc[:, 0], NUMBER).any() for side in sides)
+        if are_labelled or left[::-1].idxmax() != right[::-1].idxmax():
+            first, second = (f"{letters(s.columns[0])} to {letters(s.columns[-1])}" for s in sides)
+            raise ValueError(
+                f"The file holds several tables side by side, in columns {first} and {second}. "
+                f"Delete all but one, or if they are one, the empty column {letters(gap)}."
+            )
+        notes.add(f"The columns on both sides of the empty column {letters(gap)} are one table.")
+
+
+def _named(body: pd.DataFrame, names: pd.Series, notes: Notes) -> Table:
     last_name = names.index[names != ""][-1]
-    columns = {}
-    for place, name in names.items():
-        if name:
-            columns[place] = " ".join(name.split()) if "\n" in name else name
-        elif (filled := body[place] != "").any():
-            if place > last_name:
-                raise ValueError(
-                    f"Row {filled.idxmax()} has more cells than there are column names. Put quotes "
-                    "around any cell that contains the separator, or check the separator option."
-                )
-            columns[place] = f"column {place + 1}"
-            notes.append(f"Column {place + 1} has no name, so it is called {columns[place]!r}.")
-    return as_frame(body[list(columns)].rename(columns=columns))
+    kept = {at: name for at, name in names.items() if name or (body[at] != "").any()}
+    columns = {at: name or f"column {at + 1}" for at, name in kept.items()}
+    for place in (at for at, name in kept.items() if not name and at < last_name):
+        notes.add(f"Column {place + 1} has no name, so it is called {columns[place]!r}.")
+    cells = as_frame(body[list(columns)].rename(columns=columns))
+    return Table(cells, [name for place, name in columns.items() if place > last_name])

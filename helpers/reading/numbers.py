@@ -1,35 +1,28 @@
-"""Numbers as they are written: either decimal mark, thousands marks, currency and percent signs."""
+"""Numbers as they are written: either decimal mark, thousands marks, currency, signs and flags."""
+
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-MISSING_MARKS = [
-    spelling
-    for mark in [
-        *[
-            "",
-            "?",
-            "*",
-            "-",
-            "--",
-            "–",
-            "—",
-            ".",
-            "..",
-            "NA",
-            "N/A",
-            "N.A.",
-            "NaN",
-            "NaT",
-            "<NA>",
-            "null",
-        ],
-        *["none", "missing", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "\\N"],
-    ]
-    for spelling in {mark, mark.lower(), mark.upper(), mark.title()}
-]
+from ..arguments import listed
+from .notes import Notes
+from .patterns import matching
+
+_MARKS = "? * - -- – — . .. : NA N/A N.A. n.d. NaN NaT <NA> null none missing \\N"
+_MARKS += " #N/A #DIV/0! #VALUE! #NUM! #REF!"
+MISSING_MARKS = sorted(
+    {
+        "",
+        *(case(mark) for mark in _MARKS.split() for case in (str, str.lower, str.upper, str.title)),
+    }
+)
 _SPACES = " \u00a0\u202f\u2009'’"
-SYMBOLS = "[$€£¥₹%]"
+_CURRENCIES = "$€£¥₹"
+SYMBOLS = f"[{_CURRENCIES}%]"
+# Eurostat's letters for a break, an estimate and so on. None of them is k, m or g.
+FLAG = " [bcdefnprsuz]{1,3}"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -37,41 +30,56 @@ def _pattern(decimal: str, thousands: str) -> str:
     in_lakhs = rf"[1-9]\d?({thousands}\d\d)+{thousands}\d{{3}}"
     plain = rf"(\d+({decimal}\d*)?|{decimal}\d+)([eE][-+]?\d+)?"
     digits = rf"({plain}|({in_threes}|{in_lakhs})({decimal}\d+)?|[iI]nf)"
-    symbol = f"({SYMBOLS}[ \u00a0]?)?"
-    amount = f"{symbol}[-−]?{digits}([ \u00a0]?{SYMBOLS})?"
-    return rf"([-+−]?{amount}|\({amount}\))"
+    before, after = f"({SYMBOLS}[ \u00a0]*)?", f"([ \u00a0]*{SYMBOLS})?"
+    amount = f"{before}[-−]?{digits}{after}"
+    negative = rf"{before}\({amount}\){after}|{before}{digits}-{after}"
+    zero = f"[{_CURRENCIES}] *-|- *[{_CURRENCIES}]"
+    return f"([-+−]?{amount}|{negative}|{zero}|< ?{digits}|-?{digits}{FLAG})"
 
 
 PATTERNS = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 NUMBER = "|".join(PATTERNS.values())
-
-_CODES = [sign * (10**digits - 1) for digits in range(2, 9) for sign in (-1, 1)]
-_CODES += [-99.9, -99.99, -999.9, -999.99, -9999.9, -9999.99, 999.9, 9999.9]
+_CODES = [1 - 10**digits for digits in range(3, 9)] + [-999.9, -999.99, -9999.9, -9999.99]
 
 
-def parsed(cells: pd.Series, decimal: str) -> pd.Series:
+def plain(cells: pd.Series) -> pd.Series | None:
+    """The numbers, if every cell is written as a program would write it."""
+    try:
+        return pd.Series(pa.array(cells.array).cast(pa.float64()).to_numpy(False), cells.index)
+    except pa.ArrowInvalid:
+        return None
+
+
+def parsed(cells: pd.Series, decimal: str, name: Hashable, notes: Notes) -> pd.Series:
     """Floats from cells that all match `PATTERNS[decimal]`."""
     if decimal == ",":
+        if cells.str.contains(",", regex=False).any():
+            notes.add("commas are decimal marks.", name)
         cells = cells.str.replace(".", "", regex=False).str.replace(",", ".", regex=False)
-    if cells.str.contains(r"[^-0-9.eEinf]").any():
-        cells = cells.str.replace(r"^\(|−", "-", regex=True)
-        cells = cells.str.replace(r"[^-0-9.eEinfI]", "", regex=True)
-    return cells.astype("double[pyarrow]").astype(float)
+    if (values := plain(cells)) is not None:
+        return values
+    if cells.str.contains(f"\\d[,{_SPACES}]\\d").any():
+        notes.add("thousands marks were dropped.", name)
+    if matching(cells, f".*{FLAG}").any():
+        notes.add("letters after some numbers were taken for flags, and dropped.", name)
+        cells = cells.str.replace(f"{FLAG}$", "", regex=True)
+    if (is_zero := ~cells.str.contains(r"\d|nf")).any():
+        notes.add("a dash beside the currency sign was read as 0.", name)
+    if (is_bracketed := cells.str.contains(r"\(|\d-")).any():
+        notes.add("brackets or a minus after an amount make it negative.", name)
+    if (is_bound := cells.str.startswith("<")).any():
+        notes.add(f"{listed(cells[is_bound].unique(), 3)} was read as half of that limit.", name)
+    digits = cells.str.replace(r"^[^0-9.iI]+|[^0-9f]+$", "", regex=True)
+    sizes = digits.str.replace(f"[,{_SPACES}]", "", regex=True).mask(is_zero, "0").astype(float)
+    is_negative = (is_bracketed | cells.str.contains(r"^[^0-9]*[-−]")) & ~is_zero
+    return sizes.mask(is_negative, -sizes).mask(is_bound, sizes / 2)
 
 
 def missing_codes(values: pd.Series) -> list[float]:
-    """All-nines values that lie far outside the rest of their column."""
-    is_code = values.isin(_CODES)
-    if not is_code.any():
+    """Values such as -9999 that lie far outside the rest of their column."""
+    if not values.min() <= -999:
         return []
+    is_code = values.isin(_CODES)
     rest = values[~is_code & np.isfinite(values)]
-    low, high = (rest.min(), rest.max()) if len(rest) else (0, 0)
-    found = []
-    for code in values[is_code].unique():
-        if code < 0:  # among values that are never negative, distance doesn't matter
-            is_outlying = low >= 0 or (code < 2 * low and code < 2 * low - high) or code < 3 * low
-        else:
-            is_outlying = len(rest) >= 5 and code > max(4 * high, 99) and code > 2 * high - low
-        if is_outlying:
-            found.append(float(code))
-    return found
+    low = rest.min() if len(rest) else 0
+    return [float(code) for code in values[is_code].unique() if low >= 0 or code < 3 * low]

@@ -41,10 +41,10 @@ class Source:
                 self.options[name] = _items(value)
             elif value:
                 self.options[name] = value if name == "header_row" else _text(value)
-        with warnings.catch_warnings(action="ignore", category=MissingCodeWarning):
-            self.data = read_table(self.path, **self.options)  # the warning is among the notes
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            self.data = read_table(self.path, **self.options)
         self.notes: list[str] = self.data.attrs.pop("notes")
-        self.alerts = [note for note in self.notes if "read as missing" in note]
+        self.alerts = [str(w.message) for w in caught if w.category is MissingCodeWarning]
         if len(self.data) > MAX_ROWS or self.data.shape[1] > MAX_COLUMNS:
             raise ValueError(
                 f"The table is {len(self.data):,} × {self.data.shape[1]:,}; a report takes up to "

@@ -44,7 +44,7 @@ def answers_to(number):
 def stand_ins(simulated):
     with pytest.MonkeyPatch.context() as patch:
         if simulated:
-            patch.setattr(loading, "_remote_texts", lambda *_: None)
+            patch.setattr(loading, "_remote_texts", lambda *_: ({}, "A test."))
         yield patch
 
 

@@ -130,3 +130,16 @@ def test_an_interrupted_run_leaves_no_kernel_and_no_file(tmp_path):
     assert (process.returncode, errors.strip()) == (130, "lessons: interrupted")
     assert not psutil.pid_exists(int(pid))
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_a_users_own_helpers_file_is_not_imported(course, tmp_path):
+    (tmp_path / "helpers.py").write_text("raise SystemExit")
+    course("import helpers\nhelpers.cyclical([1], 24)")
+    assert main(["run"]) == 0
+
+
+def test_injected_parameters_can_be_run_again(course, tmp_path):
+    check = "from helpers.course.parameters import *\nrefuse_unknown_injected(8)"
+    injected = "# Parameters\nfile = 'a.csv'"
+    course(injected, check, "other = 1", injected, check)
+    assert main(["run"]) == 0

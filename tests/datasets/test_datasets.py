@@ -92,14 +92,45 @@ def test_a_failed_download_falls_back_only_if_asked(served):
     assert helpers.load_dataset("cruise_ships", fallback="simulate").attrs["simulated"]
 
 
-def test_a_wrong_hash_is_always_an_error(served, monkeypatch):
-    (served / "ships.csv").write_bytes(SHIPS[:-3])
-    with pytest.raises(ValueError, match="hash"):
-        helpers.load_dataset("cruise_ships", fallback="simulate")
+def test_a_block_page_is_never_kept_or_used(served):
+    (served / "ships.csv").write_text("<html>Blocked by your proxy</html>")
+    with pytest.raises(downloads.DataUnavailableError, match="not the published file"):
+        helpers.load_dataset("cruise_ships")
+    stand_in = helpers.load_dataset("cruise_ships", fallback="simulate")
+    assert "block page" in stand_in.attrs["why_simulated"]
     assert not list(downloads.cache_folder().glob("*"))
+
+
+def test_a_wrong_hash_on_this_machine_is_always_an_error(served, monkeypatch):
+    (served / "ships.csv").write_bytes(SHIPS[:-3])
     monkeypatch.setenv("LESSONS_DATA", str(served))
     with pytest.raises(ValueError, match="hash"):
         helpers.load_dataset("cruise_ships", fallback="simulate")
+
+
+def test_a_cache_that_cannot_be_written_gives_the_stand_in(served, tmp_path):
+    (tmp_path / "cache").write_text("a file in the folder's place stops root too")
+    stand_in = helpers.load_dataset("cruise_ships", fallback="simulate")
+    assert "download failed" in stand_in.attrs["why_simulated"]
+
+
+def test_a_stale_certificate_bundle_gives_the_stand_in(served, monkeypatch, tmp_path):
+    secure = downloads.SOURCES["cruise_ships"].replace("http:", "https:")
+    monkeypatch.setattr(downloads, "SOURCES", {"cruise_ships": secure})
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "gone.pem"))
+    stand_in = helpers.load_dataset("cruise_ships", fallback="simulate")
+    assert "certificate" in stand_in.attrs["why_simulated"]
+
+
+def test_a_data_folder_that_is_not_there_is_named(no_data, monkeypatch):
+    monkeypatch.setenv("LESSONS_DATA", "USB stik")
+    stand_in = helpers.load_dataset("stations", fallback="simulate")
+    assert "names USB stik, which is not a folder" in stand_in.attrs["why_simulated"]
+
+
+def test_fetch_fills_the_cache(served):
+    assert main(["fetch"]) == 0
+    assert (downloads.cache_folder() / "ships.csv").read_bytes() == SHIPS
 
 
 def test_an_interrupted_download_leaves_nothing_behind(served, monkeypatch):

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from helpers.course import lessons, notebooks
+from helpers.course.parameters import parameters_of
 from helpers.files import COURSE
 
 every_notebook = pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.name[:2])
@@ -68,7 +69,7 @@ def test_links_lead_somewhere(path):
 
 @every_lesson
 def test_the_text_describes_the_parameters_cell(number):
-    in_cell = notebooks.defaults(notebooks.read(lesson_path(number)))
+    in_cell = parameters_of(notebooks.read(lesson_path(number)))
     in_cell.pop("fallback", None)
     assert in_cell == {
         name: default for name, (default, _, _) in lessons.material(number).parameters.items()

@@ -7,18 +7,9 @@ from pytest import approx
 
 from helpers import read_table
 from helpers.files import COURSE
-from helpers.reading import MissingCodeWarning, formats
+from helpers.reading import MissingCodeWarning, text_files
 
 BUNDLED = {"auto_mpg": [], "book_sales": ["Date"], "carseats": [], "tunnel": ["Day"]}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def from_text(content, saved_as="utf-8", **options):
-        (tmp_path / "file.csv").write_bytes(content.encode(saved_as))
-        return read_table(tmp_path / "file.csv", **options)
-
-    return from_text
 
 
 def csv(table, **options):
@@ -30,6 +21,11 @@ def grouped(table, mark, decimal, sep):
         return "" if pd.isna(value) else f"{value:,}".translate({44: mark, 46: decimal})
 
     return csv(table.assign(**table.select_dtypes("number").map(written)), sep=sep)
+
+
+def totals(table):
+    sums = table.select_dtypes("number").sum().round(6).to_dict()
+    return pd.DataFrame([sums | {table.columns[0]: "Total"}], columns=table.columns)
 
 
 RESAVED = {
@@ -50,7 +46,7 @@ RESAVED = {
     "sep line": lambda t: "sep=;\n" + csv(t, sep=";"),
     "blank rows": lambda t: csv(t).replace("\n", "\n\n", 5) + ",\n\n",
     "footer": lambda t: csv(t) + "\nSource: the office, 2024\nEnd\n",
-    "total": lambda t: csv(t) + "Total" + ",12" * (t.shape[1] - 1) + "\n",
+    "total": lambda t: csv(t) + csv(totals(t), header=False),
     "trailing commas": lambda t: csv(t).replace("\n", ",\n").replace(",\n", "\n", 1),
     "leading empty column": lambda t: "," + csv(t).replace("\n", "\n,"),
     "spaces": lambda t: csv(t).replace(",", " , "),
@@ -131,7 +127,7 @@ def test_another_encoding_can_be_named(read):
         ("x\n1.5\n2.5\n", {"x": [1.5, 2.5]}),
         ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
         ("a,b\n1,2\n# a comment\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
-        ("a,b\n-,-\n1,2\n3,4\n5,6\n", {"a": [1, 3, 5], "b": [2, 4, 6]}),
+        ("a,b\n-,-\n1,2\n3,4\n5,6\n", {"a": [None, 1, 3, 5], "b": [None, 2, 4, 6]}),
         ("a\nGood\nGood\ngood\nGood\n", {"a": ["Good"] * 4}),
         (
             "date,x\n45292,1\n45293,2\n",
@@ -145,7 +141,7 @@ def test_another_encoding_can_be_named(read):
         ),
         ("y,2020,007\n1.5,5,6\n2.5,7,9\n", {"y": [1.5, 2.5], "2020": [5, 7], "007": [6, 9]}),
         ('a,b\n"$1,200.50",5%\n($3),−2%\n', {"a": [1200.5, -3], "b": [5, -2]}),
-        ("a;b\n1.234;0,5\n2.000;1\n", {"a": [1234, 2000], "b": [0.5, 1]}),
+        ("a;b\n1,234;0,5\n2,000;1\n", {"a": [1.234, 2], "b": [0.5, 1]}),
         ("a,b\nTRUE,1e3\nfalse,-.5\n", {"a": [True, False], "b": [1000, -0.5]}),
         (
             'a,b\n"two\nlines",1\n\n5" nail,2\n7" nail\nx,4\n',
@@ -173,7 +169,7 @@ def test_cells(read, text, expected):
         (["2024Q1", "Q3 2024"], ["2024-01-01", "2024-07-01"]),
         (
             ["2024-10-27T02:00+02:00", "2024-10-27T02:00+01:00", "2024-10-27T03:00+01:00"],
-            ["2024-10-27 00:00", "2024-10-27 01:00", "2024-10-27 02:00"],
+            ["2024-10-27 02:00", "2024-10-27 02:00", "2024-10-27 03:00"],
         ),
         (["2024-10-27T00:00+02:00", "2024-10-28T00:00+01:00"], ["2024-10-27", "2024-10-28"]),
     ],
@@ -193,7 +189,8 @@ def test_dates(read, cells, expected):
             [pd.Timestamp("2024-02-01"), 1],
         ),
         ("a;b\n1,234;1\n2,500;2\n", "'1,234' .row 2.*decimal option", {"decimal": ","}, [1.234, 1]),
-        ("a,b\n1,2\n3,<5\n5,6\n7,8\n", "row 3 has '<5'", {"missing": "<5"}, [1, 2]),
+        ("a;b\n1.234;0,5\n2.000;1\n", "'a'.*'b'.*decimal option", {"decimal": ","}, [1234, 0.5]),
+        ("a,b\n1,2\n3,>5\n5,6\n7,8\n", "row 3 has '>5'", {"missing": ">5"}, [1, 2]),
         ("a,b\n1,2\n3,x9\n5,6\n7,8\n", "text option", {"text": "b"}, [1, "2"]),
         ("a,b\nkg,cm\n1,2\n3,4\n5,6\n", "Rows 1 and 2.*header_row", {"header_row": 1}, [1, 2]),
         ("1.5,7\n2.5,3\n", "No row of column names", {"header_row": 1}, [2.5, 3]),
@@ -229,8 +226,8 @@ def test_refusals(read, text, message):
 def test_limits(read, monkeypatch):
     with pytest.raises(ValueError, match="6,001 columns; the limit is 5,000"):
         read(("1," * 6000 + "1\n") * 3)
-    monkeypatch.setattr(formats, "MAX_TEXT_BYTES", 5)
-    with pytest.raises(ValueError, match="bytes; the limit"):
+    monkeypatch.setattr(text_files, "MAX_TEXT_BYTES", 5)
+    with pytest.raises(ValueError, match="bytes or more; the limit"):
         read("a,b\n1,2\n")
 
 

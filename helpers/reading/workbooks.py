@@ -1,0 +1,107 @@
+"""A workbook's sheet as a grid of strings, indexed by row number."""
+
+import re
+import zipfile
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ..arguments import listed, require_names
+from .limits import MAX_EXCEL_BYTES, require_at_most, require_small
+from .notes import Notes
+
+# Ends a true number such as 1.234, which as text could also be a thousand and more.
+TRUE_NUMBER = "e+0"
+_UNSAVED_FORMULA = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+
+
+def read_workbook(file: Path, sheet: str | None, notes: Notes) -> pd.DataFrame:
+    require_at_most(file.stat().st_size, MAX_EXCEL_BYTES, "bytes")
+    try:
+        with file.open("rb") as stream:
+            chosen = _sheet(CalamineWorkbook.from_filelike(stream), sheet, notes)
+    except CalamineError as error:
+        raise ValueError(f"The file can't be opened as a workbook: {error}") from error
+    require_small(chosen.total_height + 1, chosen.total_width + 1)
+    cells = pd.DataFrame(chosen.to_python(skip_empty_area=False), dtype=object)
+    grid = cells.map(_cell_text).astype(str)
+    _require_saved_formulas(file, grid)
+    if file.suffix.lower() != ".ods":  # which does not tell its merged ranges
+        _fill_merged(grid, chosen.merged_cell_ranges or [], notes)
+    return grid.set_axis(range(1, len(grid) + 1))
+
+
+def _sheet(book: CalamineWorkbook, name: str | None, notes: Notes) -> Any:
+    def opened(name: str) -> Any:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+
+    if name:
+        require_names([name], book.sheet_names, "sheet")
+        return opened(name)
+    visible = [
+        opened(sheet.name)
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    ]
+    filled = [sheet for sheet in visible if sheet.height]
+    tables = [sheet for sheet in filled if min(sheet.height, sheet.width) > 1] or filled
+    if not tables:
+        raise ValueError("The file is empty.")
+    if len(tables) > 1:
+        names = listed(sheet.name for sheet in tables)
+        raise ValueError(f"Several sheets hold tables: {names}. Choose one with the sheet option.")
+    if len(book.sheet_names) > 1:
+        notes.add(f"The table is on the sheet {tables[0].name!r}.")
+    return tables[0]
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        return text + TRUE_NUMBER if text[-4:-3] == "." and "e" not in text else text
+    return value.isoformat() if isinstance(value, date) else str(value).strip()
+
+
+def _require_saved_formulas(file: Path, grid: pd.DataFrame) -> None:
+    if not zipfile.is_zipfile(file):
+        return
+    with zipfile.ZipFile(file) as archive:
+        sheets = [name for name in archive.namelist() if re.match(r"xl/worksheets/\w+\.xml", name)]
+        unsaved = [cell for name in sheets for cell in _UNSAVED_FORMULA.findall(archive.read(name))]
+    place_of = {letters(place): place for place in range(grid.shape[1])}
+    for column, row in ((column.decode(), int(row)) for column, row in unsaved):
+        if column in place_of and row <= len(grid) and not grid.iloc[row - 1, place_of[column]]:
+            raise ValueError(
+                f"Cell {column}{row} has a formula that was saved without its value. Open the "
+                "file in a spreadsheet program, and save it again."
+            )
+
+
+def _fill_merged(grid: pd.DataFrame, ranges: list[Any], notes: Notes) -> None:
+    """A range fills its rows. Among the headings it fills its columns too, unless it is a title."""
+    cells, filled_down = grid.to_numpy(dtype=object), set()
+    used = cells != ""
+    top, left_edge = used.any(axis=1).argmax(), used.any(axis=0).argmax()
+    for (row, column), (last_row, last_column) in ranges:
+        if row >= len(cells) or column >= cells.shape[1]:
+            continue
+        is_title = column <= left_edge and used[row].sum() == 1
+        end = last_column if row < top + 10 and not is_title else column
+        cells[row : last_row + 1, column : end + 1] = cells[row, column]
+        if last_row > row:
+            filled_down.add(column)
+    if ranges:
+        grid.iloc[:] = cells
+    if filled_down:
+        names = ", ".join(map(letters, sorted(filled_down)))
+        notes.add(f"Merged cells in column {names} gave their value to each of their rows.")
+
+
+def letters(place: int) -> str:
+    """A spreadsheet's name for a column: A, B, ... Z, AA."""
+    return (letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
