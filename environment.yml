@@ -29,6 +29,7 @@ dependencies:
   - scipy>=1.14
   - seaborn-base>=0.13
   - statsmodels>=0.14.6
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   # for the tests
   - distributed>=2025.1

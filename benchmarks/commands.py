@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
 import nbformat
+import numpy as np
+import pandas as pd
 import psutil
 
 from helpers.files import COURSE
@@ -40,13 +42,25 @@ def lessons() -> Iterator[Timing]:
             yield path.stem, _seconds("papermill", path, out), "imports only", floor, "s", 4
 
 
-def _report(rows: int, columns: int) -> tuple[float, float]:
+def _table_report(rows: int, columns: int) -> tuple[float, float]:
+    X, y = table(rows, columns)
+    return _report(X.assign(y=y))
+
+
+def _series_report(count: int) -> float:
+    days = pd.date_range("2021", "2023-12-31")
+    noise = np.random.default_rng(0).normal(size=(len(days), count))
+    values = 100 + noise.cumsum(axis=0) / 2 + 4 * noise + 9 * (days.day_of_week >= 5)[:, None]
+    stores = pd.DataFrame(values, days.rename("date")).rename_axis(columns="store")
+    return _report(stores.stack().rename("y").reset_index(), "--time", "date")[0]
+
+
+def _report(data: pd.DataFrame, *options: str) -> tuple[float, float]:
     """Seconds, and the peak gigabytes of the command and its kernel together."""
     with TemporaryDirectory() as folder:
-        X, y = table(rows, columns)
         path = Path(folder) / "table.csv"
-        X.assign(y=y).round(5).to_csv(path, index=False)
-        arguments = ["report", str(path), "--target", "y", "--out", folder]
+        data.round(dict.fromkeys(data.select_dtypes(float), 5)).to_csv(path, index=False)
+        arguments = ["report", str(path), "--target", "y", "--out", folder, *options]
         start, peak = perf_counter(), 0
         process = psutil.Popen(
             [sys.executable, "-m", "helpers.course", *arguments], stdout=subprocess.DEVNULL
@@ -62,8 +76,16 @@ def _report(rows: int, columns: int) -> tuple[float, float]:
 
 
 def reports() -> Iterator[Timing]:
-    (small, _), (medium, _) = _report(400, 10), _report(100_000, 30)
-    large, gigabytes = _report(1_000_000, 30)
+    (small, _), (medium, _) = _table_report(400, 10), _table_report(100_000, 30)
+    large, gigabytes = _table_report(1_000_000, 30)
     yield "report, 100,000 × 30", medium, "400 × 10", small, "s", 3
     yield "report, 1,000,000 × 30", large, "100,000 × 30", medium, "s", 10
     yield "report, 1,000,000 × 30, peak memory", gigabytes, "allowance", 4, "GB", 1
+    yield (
+        "report, 100 series of 3 years of days",
+        _series_report(100),
+        "one",
+        _series_report(1),
+        "s",
+        3,
+    )

@@ -21,6 +21,7 @@ _MODULE_OF = {
     "ablation": "choosing.ablation",
     "linear_model": "models.linear",
     "TrendPlusResiduals": "models.hybrid",
+    "AdditiveModel": "models.additive",
     "cyclical": "series.cycles",
     "calendar_cycle": "series.cycles",
     "fourier_terms": "series.cycles",
@@ -28,6 +29,7 @@ _MODULE_OF = {
     "add_lags": "series.lags",
     "backtest": "series.backtesting",
     "forecast": "series.forecasting",
+    "auto_forecast": "series.automatic",
     "check_model": "choosing.diagnostics",
 }
 

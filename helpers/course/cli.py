@@ -10,7 +10,10 @@ REPORT_OPTIONS = {
     "ignore": "columns to leave out, separated by commas",
     "keep": "columns to use even if they look like an identifier or a leak",
     "group": "column whose rows belong together: kept in one fold, or with --time one series each",
+    "predict": "a file of new rows to predict; also writes predictions.csv",
     "horizon": "with --time: how many steps to forecast",
+    "season": "with --time: the number of steps in a cycle, if the dates don't say",
+    "holidays": "with --time: a country or region whose holidays count, such as CH or CH-ZH",
     "step": "with --time: minute, hour, day, 'business day', week, month, quarter or year",
     "repeats": "with --time: 'sum' or 'mean' of the rows that share a date",
     "missing": "further marks of a missing value, separated by commas, as in --missing=-9999",
@@ -56,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     report = commands.add_parser("report", help="run the course's checks on your own file")
     report.add_argument("file", metavar="FILE", help="CSV, TSV, Excel or Parquet")
     report.add_argument("--target", required=True, metavar="NAME", help="the column to predict")
-    report.add_argument("--time", metavar="NAME", help="the date column; makes it a forecast")
+    report.add_argument("--time", metavar="A[,B]", help="the date column(s); makes it a forecast")
     report.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in reports/")
     for option, purpose in REPORT_OPTIONS.items():
         report.add_argument(f"--{option}", help=purpose)

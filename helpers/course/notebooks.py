@@ -85,7 +85,10 @@ def own_kernel() -> Iterator[None]:
 
 
 def execute(
-    notebook: NotebookNode, parameters: Mapping[str, Any] | None = None, progress: str = ""
+    notebook: NotebookNode,
+    parameters: Mapping[str, Any] | None = None,
+    progress: str = "",
+    within: Path | None = None,
 ) -> NotebookNode:
     """An executed copy. If a cell raises, the copy stops there: see `failure`."""
     import papermill
@@ -106,6 +109,7 @@ def execute(
                 progress_bar={"desc": progress, "leave": False, "disable": None}
                 if progress
                 else False,
+                cwd=within,
                 extra_arguments=_KERNEL_ARGUMENTS,
             )
         except papermill.PapermillExecutionError:

@@ -1,4 +1,4 @@
-"""`lessons report`: run notebook 08 or 09 on a user's file, and write the three results."""
+"""`lessons report`: run notebook 08 or 09 on a user's file, and write its results."""
 
 import json
 import re
@@ -24,7 +24,10 @@ h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd; }
 img { max-width: 100%; }
 .output { margin: 1em 0; overflow-x: auto; }
 table { border-collapse: collapse; font-size: 0.88em; overflow-wrap: normal; }
-th, td { padding: 0.25em 0.7em; border-bottom: 1px solid #e4e4e4; vertical-align: top; }
+td:first-child { overflow-wrap: anywhere; min-width: 6em; }
+summary { cursor: pointer; color: #005a8c; }
+@media (max-width: 30em) { body { margin-top: 1em; } h1 { font-size: 1.4em; } }
+th, td { padding: 0.25em 0.5em; border-bottom: 1px solid #e4e4e4; vertical-align: top; }
 .anchor-link { display: none; }
 """
 
@@ -59,14 +62,20 @@ def report(out: Path | None, given: dict[str, str]) -> int:
     defaults = parameters_of(template)
     for name in given.keys() - defaults.keys():
         raise ValueError(f"--{name} {'does not go with' if 'time' in given else 'needs'} --time.")
-    parameters = notebooks.typed(given | {"file": str(file.resolve())}, defaults)
-    executed = notebooks.execute(template, parameters, progress=file.name)
+    paths = {
+        k: str(Path(given[k]).expanduser().resolve()) for k in ("file", "predict") if k in given
+    }
+    parameters = notebooks.typed(given | paths, defaults)
+    with TemporaryDirectory() as scratch:
+        executed = notebooks.execute(template, parameters, file.name, Path(scratch))
+        tables = {path.name: path.read_bytes().decode() for path in Path(scratch).glob("*.csv")}
     if failed := notebooks.failure(executed):
         raise ValueError(_for_the_command_line(" ".join(failed[1].evalue.split()), defaults))
 
     [(_, summary)] = notebooks.recorded(executed, "summary")
     executed.cells.append(nbformat.v4.new_code_cell(summary["pipeline"]))
     files = {
+        **tables,
         "report.html": page(executed, f"{summary['target']} in {file.name}"),
         "report.ipynb": nbformat.writes(executed),
         "summary.json": json.dumps(summary, indent=2, ensure_ascii=False),
@@ -74,7 +83,9 @@ def report(out: Path | None, given: dict[str, str]) -> int:
     folder = _write_folder(
         files, out, f"{file.stem.replace('.', '-')}-{datetime.now():%Y-%m-%d-%H%M%S}"
     )
-    print(*(_for_the_command_line(line, defaults) for line in summary["findings"]), sep="\n")
+    notes = [f"Note: {note}" for note in summary["notes"] if note not in summary["findings"]]
+    for line in [*summary["findings"], *notes]:
+        print(_for_the_command_line(line, defaults))
     print(f"\nThe report is in {folder / 'report.html'}")
     return 0
 
@@ -91,7 +102,7 @@ def _write_folder(files: dict[str, str], out: Path | None, name: str) -> Path:
     folder = out if out and not any(out.iterdir()) else unused(parent / name)
     with TemporaryDirectory(dir=parent, prefix=".partial-") as drafts:
         for file, text in files.items():
-            (Path(drafts) / file).write_text(text, "utf-8")
+            (Path(drafts) / file).write_bytes(text.encode())
         folder.mkdir(exist_ok=folder == out)
         for file in files:  # summary.json last, so that it marks a whole report
             (Path(drafts) / file).rename(folder / file)

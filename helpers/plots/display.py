@@ -1,5 +1,6 @@
 """Put figures, tables and sentences into a notebook, with the user's text kept as text."""
 
+import warnings
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -11,6 +12,8 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 from PIL import Image
 
 from .style import styled
@@ -31,12 +34,33 @@ def png(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
+@styled
+def _svg(figure: Figure) -> bytes:
+    buffer = BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure.savefig(buffer, format="svg")
+    return buffer.getvalue()
+
+
+def _has_every_letter(figure: Figure) -> bool:
+    font = get_font(findfont(FontProperties()))
+    letters = {letter for text in figure.findobj(Text) for letter in text.get_text()}
+    return all(letter.isascii() or font.get_char_index(ord(letter)) for letter in letters)
+
+
 def picture(figure: Figure, alt: str) -> dict[str, Any]:
-    """The arguments for `display`. JupyterLab keeps alt text only in HTML, so there is that too."""
-    image, title = b64encode(png(figure)).decode(), figure.get_suptitle()
-    spoken = escape(" ".join(f"{title}. {alt}".split()))
-    html = f'<img alt="{spoken}" style="max-width:100%" src="data:image/png;base64,{image}">'
-    bundle = {"image/png": image, "text/html": html, "text/plain": f"Figure: {title}\n{alt}"}
+    """The arguments for `display`. JupyterLab keeps alt text only in HTML, so there is that too.
+
+    Text in a script that Matplotlib's font lacks is left, in an SVG, for the browser to draw.
+    """
+    kind, draw = ("png", png) if _has_every_letter(figure) else ("svg+xml", _svg)
+    image, title = b64encode(draw(figure)).decode(), figure.get_suptitle()
+    spoken = escape(" ".join(f"{title}. {alt}".split()).removeprefix(". "))
+    html = f'<img alt="{spoken}" style="max-width:100%" src="data:image/{kind};base64,{image}">'
+    bundle = {"text/html": html, "text/plain": f"Figure: {title}\n{alt}"}
+    if kind == "png":
+        bundle["image/png"] = image
     return {"obj": bundle, "metadata": {"image/png": {"alt": alt}}}
 
 
@@ -52,9 +76,12 @@ def show_html(html: str, text: str, metadata: dict[str, Any] | None = None) -> N
 
 
 def show_table(
-    table: pd.DataFrame, digits: int = 3, metadata: dict[str, Any] | None = None
+    table: pd.DataFrame, digits: int | None = 3, metadata: dict[str, Any] | None = None
 ) -> None:
-    """Display every row and every word of a table, with numbers rounded and gaps blank."""
+    """Display every row and every word of a table, with numbers rounded and gaps blank.
+
+    With `digits=None`, numbers of any size keep three significant digits.
+    """
     if table.empty:
         return show_html("<p><em>None.</em></p>", "None.", metadata)
 
@@ -78,7 +105,19 @@ def show_table(
     show_html(html, "\n".join(map(" | ".join, rows)), metadata)
 
 
-def _texts(column: pd.Series, digits: int) -> list[str]:
+def amount(value: float, beside: float | None = None) -> str:
+    """A number to three significant digits; or to as many places as `beside` would get."""
+    size = abs(beside or value)
+    places = max(0, 2 - int(np.floor(np.log10(size)))) if 0 < size < np.inf else 0
+    if places > 10:
+        return f"{value:.3g}"
+    text = f"{value:z{',' if abs(value) >= 10_000 else ''}.{places}f}"
+    return text.rstrip("0").rstrip(".") if places and beside else text
+
+
+def _texts(column: pd.Series, digits: int | None) -> list[str]:
+    if column.dtype.kind == "f" and digits is None:
+        return ["" if pd.isna(value) else amount(value) for value in column]
     if column.dtype.kind == "f":
         digits = 0 if column.abs().min() >= 1_000 else digits
         return ["" if pd.isna(value) else f"{value:z,.{digits}f}" for value in column]

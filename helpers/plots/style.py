@@ -32,6 +32,7 @@ _SETTINGS: Any = {
     "font.size": 10,
     "grid.color": "#E8E8E8",
     "legend.frameon": False,
+    "svg.fonttype": "none",
     "text.parse_math": False,  # a column named $x^2$ stays text
 }
 _TITLE: Any = {"x": 0.01, "ha": "left", "fontsize": 12, "fontweight": "bold"}
@@ -75,5 +76,6 @@ def add_caveat(figure: Figure, caveat: str) -> Figure:
 
 
 def shortened(name: Any, most: int = 40) -> str:
+    """Cut in the middle, since long names tend to differ at one end or the other."""
     text = " ".join(str(name).split())
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"

@@ -25,7 +25,7 @@ def read_table(
     *,
     missing: Iterable[Hashable] | Hashable = (),
     codes: str = "missing",
-    text: Iterable[str] | str = (),
+    text: Iterable[str] | str | bool = (),
     decimal: str | None = None,
     date_order: str | None = None,
     header_row: int | None = None,
@@ -38,8 +38,8 @@ def read_table(
     Use it for a file as people really save it, with titles, totals or another country's numbers.
     `attrs["notes"]` lists what was assumed. Where a file is ambiguous, the error names the option
     that settles it. `missing` adds marks of a missing value, and `text` names columns to leave as
-    they are. An outlying code such as -9999 is read as missing, with a warning, unless
-    `codes="keep"`.
+    they are (`True` for all). An outlying code such as -9999 is read as missing, with a warning,
+    unless `codes="keep"`.
 
     >>> from pathlib import Path
     >>> lines = ["Price list", "", "day;price", "25.02.2024;1.234,5", "26.02.2024;?"]
@@ -71,7 +71,8 @@ def read_table(
         grid, separator = read_text(file, separator, encoding, notes)
         found = table_within(grid, header_row, notes)
     marks = [str(mark).strip() for mark in as_list(missing)]
-    how = Conventions(marks, as_list(text), decimal, date_order, separator, is_parquet)
+    as_text = list(found.cells) if text is True else as_list(text or ())
+    how = Conventions(marks, as_text, decimal, date_order, separator, is_parquet)
     table = typed_table(found, how, codes == "keep", notes)
-    table.attrs = {"notes": notes.sentences()}
+    table.attrs = {"notes": notes.sentences(), "settled": notes.settled}
     return table

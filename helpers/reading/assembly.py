@@ -32,6 +32,9 @@ def typed_table(table: Table, how: Conventions, keep_codes: bool, notes: Notes) 
 
     settled = [column for column in columns if len(column.spellings) == 1]
     by_kind = {kind: [c for c in settled if c.kind == kind] for kind in ("number", "date")}
+    for option, kind in [("decimal", "number"), ("date_order", "date")]:
+        if len(shown := {column.spellings[0] for column in by_kind[kind]}) == 1:
+            notes.settled[option] = shown.pop()
     typed = {c.name: c.typed(by_kind.get(c.kind, []), notes) for c in columns}
     result = {}
     for name in cells:
@@ -76,5 +79,6 @@ def _without_codes(values: pd.Series, declared: list[str], keep: bool, notes: No
         "missing. Confirm that with the missing option, or give 'keep' as the codes option."
     )
     notes.add(note)
+    notes.settled.setdefault("missing", []).extend(f"{code:.10g}" for code in codes)
     warnings.warn(note, MissingCodeWarning, stacklevel=4)
     return values.mask(values.isin(codes))

@@ -1,8 +1,9 @@
 """The analyses behind notebooks 08 and 09, and so behind `lessons report`."""
 
-from .series import SeriesReport
-from .series_input import calendar_features, read_series
+from .delivery import plain_errors
+from .series_input import SeriesSet
+from .series_report import SeriesReport
 from .source import Source
 from .table_report import TableReport
 
-__all__ = ["SeriesReport", "Source", "TableReport", "calendar_features", "read_series"]
+__all__ = ["SeriesReport", "SeriesSet", "Source", "TableReport", "plain_errors"]

@@ -1,103 +1,117 @@
-"""Score the recipe and its rivals on the same held-out rows."""
+"""Held-out predictions of the report's model, and of three that it is measured against."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.linear_model import RidgeCV
-from sklearn.model_selection import TimeSeriesSplit
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.model_selection import KFold, TimeSeriesSplit
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from threadpoolctl import threadpool_limits
 
-from ..choosing.pruning import CorrelationPruner, VIFPruner
-from ..fitting.design import Design
-from ..fitting.folds import Folds
-from ..models.linear import linear_model
-from .recipe import Recipe, has_many_levels, least_squares_errors, model_columns, prepared
+from ..fitting.bases import parts_of
+from ..fitting.terms import is_factor
+from ..models.additive import AdditiveModel
 
-MEAN, ALL, SELECTED, OURS = "mean only", "all columns", "selected columns", "this report's model"
-NEGLIGIBLE = 0.005  # a difference in R² too small to mention
-PRUNERS = {"correlation pruning": CorrelationPruner(0.9), "VIF pruning": VIFPruner(5)}
+OURS, BOOSTER, LINEAR, MEAN = "this model", "boosted trees", "a plain linear model", "the mean"
+ENOUGH = 10_000  # once this many rows are scored, further folds would change little
+_MOST_LEVELS = 250  # the booster takes no more
 
-
-def is_wide(table: pd.DataFrame) -> bool:
-    return bool(model_columns(table).sum() > len(table) / 2)
+Split = tuple[np.ndarray, np.ndarray]
 
 
-def make_folds(y: pd.Series, groups: pd.Series | None = None, in_time: bool = False) -> Folds:
-    count = 5 if groups is None else min(5, groups.nunique() - in_time)
-    X = y.to_frame()[[]]
-    return Folds.of(X, Design.of(X, y), TimeSeriesSplit(count) if in_time else count, groups)
+def make_folds(units: np.ndarray, *, in_time: bool = False) -> list[Split]:
+    """Five folds of whole units, shuffled or else forwards in time (the latest first)."""
+    distinct, codes = np.unique(units, return_inverse=True)
+    if in_time:
+        splits = [*TimeSeriesSplit(min(5, len(distinct) - 1)).split(distinct)][::-1]
+    else:
+        splits = [*KFold(min(5, len(distinct)), shuffle=True, random_state=0).split(distinct)]
+    rows = [[np.flatnonzero(np.isin(codes, part)) for part in split] for split in splits]
+    return [(train, test) for train, test in rows if len(train) > 1]
+
+
+def _for_rivals(X: pd.DataFrame) -> pd.DataFrame:
+    """Dates in parts, and labels as categories, with the rarest joined."""
+    parts = [part for name, column in X.items() for part in parts_of(name, column).values()]
+    for at, part in enumerate(parts):
+        if is_factor(part):
+            codes = pd.factorize(part, use_na_sentinel=False)[0]
+            ranks = np.argsort(np.argsort(-np.bincount(codes)))
+            parts[at] = pd.Series(np.minimum(ranks[codes], _MOST_LEVELS), X.index, "category")
+    return pd.DataFrame({f"x{at}": part for at, part in enumerate(parts)}, X.index, copy=False)
+
+
+def _linear(X: pd.DataFrame) -> Pipeline:
+    """Least squares, or ridge regression where there are under four rows for a column."""
+    labels = list(X.select_dtypes("category"))
+    width = X.shape[1] + sum(X[name].nunique() - 2 for name in labels)
+    is_wide = 4 * width > len(X)
+    numbers = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler(copy=False))
+    encoder = make_column_transformer(
+        (OneHotEncoder(handle_unknown="ignore"), labels),
+        remainder=numbers,
+        sparse_threshold=0 if len(X) * width < 5e6 else 0.3,
+    )
+    return make_pipeline(encoder, RidgeCV(np.logspace(-2, 4, 13)) if is_wide else Ridge(1e-6))
+
+
+def _held_out(X: pd.DataFrame, plain: pd.DataFrame, y: pd.Series, split: Split) -> pd.DataFrame:
+    train, test = split
+    known = y.iloc[train]
+    model = AdditiveModel().fit(X.iloc[train], known)
+    predictions = model.predict_interval(X.iloc[test])
+    predictions[OURS], predictions[MEAN] = model.predict(X.iloc[test]), known.mean()
+    before, after = plain.iloc[train], plain.iloc[test]
+    filled = before.columns[before.notna().any()]
+    before, after = before[filled], after[filled]
+    booster = HistGradientBoostingRegressor(random_state=0)
+    for name, rival in {LINEAR: _linear(before), BOOSTER: booster}.items():
+        predictions[name] = rival.fit(before, known).predict(after) if len(filled) else known.mean()
+    return predictions
 
 
 @dataclass(frozen=True)
 class Scores:
-    """Each method's held-out errors, and how many folds' recipes used each column."""
+    """`errors` has a column per method. Rows of one unit are not independent evidence."""
 
+    actual: pd.Series
     errors: pd.DataFrame
-    variance: float
-    times_chosen: Counter[str]
-    folds: int
+    coverage: float
+    units: np.ndarray
 
     @classmethod
-    def of(cls, X: pd.DataFrame, y: pd.Series, folds: Folds) -> "Scores":
-        splits = [(a, b) for a, b in folds.splits if len(a) >= 8 and y.iloc[a].nunique() > 1]
-        if not splits:
-            raise ValueError("Too few rows: no fold leaves enough varied rows to train on.")
-        parts, chosen = [], Counter[str]()
-        for train, test in splits:
-            errors, recipe = _fold_errors(X, y, train, test)
-            parts.append(pd.DataFrame(errors, index=test))
-            chosen.update(recipe.columns)
-        table = pd.concat(parts).dropna(axis=1)
-        return cls(table, float(y.iloc[table.index].var(ddof=0) or y.var()), chosen, len(splits))
+    def of(cls, X: pd.DataFrame, y: pd.Series, splits: list[Split], units: np.ndarray) -> "Scores":
+        plain, parts = _for_rivals(X), list[pd.DataFrame]()
+        for split in splits:
+            if sum(map(len, parts)) < ENOUGH:
+                # The booster's threads wait for each other, and all but stall on a busy machine.
+                with threadpool_limits(1, "openmp"):
+                    parts.append(_held_out(X, plain, y, split))
+        found = pd.concat(parts)
+        actual = y.loc[found.index]
+        errors = found[[OURS, BOOSTER, LINEAR, MEAN]].rsub(actual, axis=0)
+        coverage = actual.between(found["low"], found["high"]).mean()
+        return cls(actual, errors, coverage, units[y.index.get_indexer(found.index)])
+
+    def miss(self, method: str) -> float:
+        return float(self.errors[method].abs().mean())
 
     def r2(self, method: str) -> float:
-        return float(1 - (self.errors[method] ** 2).mean() / self.variance)
+        return float(1 - (self.errors[method] ** 2).mean() / (self.actual.var(ddof=0) or 1))
 
-    def gain(self, method: str, over: str) -> tuple[float, float]:
-        """The difference in R², and its standard error."""
-        saved = (self.errors[over] ** 2 - self.errors[method] ** 2) / self.variance
-        return float(saved.mean()), float(saved.sem())
-
-    def clearly_better(self, method: str, than: str) -> bool:
-        gain, error = self.gain(method, than)
-        return gain > max(NEGLIGIBLE, 2 * error)
+    def clearly_better(self, method: str, other: str, by: float = 0.005) -> bool:
+        """Whether its misses are smaller by two standard errors, and by this share."""
+        gains = self.errors[other].abs() - self.errors[method].abs()
+        per_unit = (gains - gains.mean()).groupby(self.units).sum()
+        doubt = per_unit.std() * np.sqrt(len(per_unit)) / len(gains)
+        return bool(gains.mean() > max(2 * doubt, by * self.miss(other)))
 
     def table(self) -> pd.DataFrame:
-        rows = {
-            name: [self.r2(name), misses.abs().mean(), *self.gain(name, ALL)]
-            for name, misses in self.errors.items()
-        }
-        columns = [
-            "held-out R²",
-            "mean absolute error",
-            "R² against all columns",
-            "its standard error",
-        ]
-        return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("method")
-
-
-def _fold_errors(
-    X: pd.DataFrame, y: pd.Series, train: np.ndarray, test: np.ndarray
-) -> tuple[dict[str, np.ndarray], Recipe]:
-    table = prepared(X, y, train)
-    seen, seen_y = table.iloc[train], y.iloc[train]
-    recipe = Recipe.chosen(seen, seen_y, [name for name in X if has_many_levels(X[name])])
-
-    def errors_with(columns: pd.DataFrame) -> np.ndarray:
-        if not is_wide(columns.iloc[: len(train)]):
-            return least_squares_errors(columns, y, train, test)
-        ridge = linear_model(RidgeCV(np.logspace(-2, 5, 15))).fit(columns.iloc[train], seen_y)
-        return y.to_numpy()[test] - ridge.predict(columns.iloc[test])
-
-    errors = {MEAN: y.to_numpy()[test] - seen_y.mean(), ALL: errors_with(table)}
-    for name, pruner in PRUNERS.items():
-        if X.shape[1] > 1 and not (isinstance(pruner, VIFPruner) and is_wide(seen)):
-            kept = clone(pruner).fit(seen, seen_y).get_support()
-            errors[name] = errors[ALL] if kept.all() else errors_with(table.loc[:, kept])
-    errors[SELECTED] = errors_with(table[recipe.selected])
-    errors[OURS] = (
-        errors_with(recipe.expanded(table, train)) if recipe.new_terms else errors[SELECTED]
-    )
-    return errors, recipe
+        rows = {name: (self.miss(name), self.r2(name)) for name in self.errors}
+        table = pd.DataFrame.from_dict(rows, "index", columns=["average miss", "R²"])
+        return table.rename_axis("predicted by")

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from ..choosing.correlation import rank_correlations
@@ -19,11 +20,12 @@ def is_coded_label(column: pd.Series) -> bool:
 
 
 def _unusable(column: pd.Series, insisted: bool) -> str:
-    if column.dtype.kind in "Mm" or not (is_factor(column) or column.dtype.kind in "fiub"):
-        return "holds dates or other values that are neither numbers nor labels"
+    if not (is_factor(column) or column.dtype.kind in "fiubM"):
+        return "holds values that are not numbers, labels or dates"
     values = column.dropna()
     if values.empty or (values == values.iloc[0]).all():
-        return "constant" if len(values) else "empty"
+        is_tick_box = 2 <= len(values) <= len(column) - 2
+        return "" if is_tick_box else "constant" if len(values) else "empty"
     if insisted:
         return ""
     if len(values) < max(5, len(column) / 5):
@@ -49,9 +51,10 @@ def likely_leaks(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
     """The r of each column that all but equals the target."""
     leaks: dict[str, float] = {}
     rows = slice(None, None, len(X) // _LEAK_SAMPLE + 1)
-    suspects, y = X.iloc[rows], y.iloc[rows]
-    wide = [name for name, c in suspects.items() if is_factor(c) and c.nunique() > _LEAK_LEVELS]
-    suspects = suspects.drop(columns=wide)
+    suspects, y = X.iloc[rows].select_dtypes(exclude=["datetime", "datetimetz"]), y.iloc[rows]
+    levels = suspects.nunique()
+    wide = [n for n, c in suspects.items() if is_factor(c) and levels[n] > _LEAK_LEVELS]
+    suspects = suspects.drop(columns=[*wide, *levels.index[levels < 2]])
     if y.nunique() < 2:
         return leaks
     # Ranks also catch a copy of the target on another scale, such as its logarithm.
@@ -60,3 +63,19 @@ def likely_leaks(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
         is_leak = (ranking["r"].abs() >= LEAK) & (ranking["n"] >= 10)
         leaks = ranking.loc[is_leak, "r"].to_dict() | leaks
     return leaks
+
+
+def summands(X: pd.DataFrame, y: pd.Series) -> list[str]:
+    """The columns that add up to the target, if some do. They may also be subtracted."""
+    numbers = X.iloc[:: len(X) // 2_000 + 1].select_dtypes("number").astype(float).fillna(0)
+    values, target = numbers.to_numpy(), y.loc[numbers.index].to_numpy()
+    if not 2 <= values.shape[1] <= len(values) / 2:
+        return []
+    rows, sizes = np.ones(len(target), bool), np.abs(values).mean(axis=0) + 1e-300
+    for _ in range(2):  # the second time without the worst rows, which may be typing errors
+        weights = np.linalg.lstsq(values[rows] / sizes, target[rows])[0] / sizes
+        misses = np.abs(target - values @ weights)
+        rows = misses <= np.quantile(misses, 0.95)
+    signs = np.where(np.abs(np.abs(weights) - 1) < 0.1, np.sign(weights), 0)
+    adds_up = np.abs(target - values @ signs) <= 0.02 * np.abs(target - np.median(target)).mean()
+    return list(numbers.columns[signs != 0]) if adds_up.mean() > 0.95 else []

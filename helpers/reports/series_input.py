@@ -1,118 +1,165 @@
-"""From a file's rows to one or more clean series, and the calendar features that suit each."""
+"""From a file's rows to whole series, with a record of all that was left out, filled or joined."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arguments import require_choice
 from ..fitting.terms import is_factor
-from ..series.calendars import Calendar, as_times
-from ..series.cycles import fourier_terms
-from ..series.forecasting import Features
-from .source import Source
+from ..series.calendars import Calendar
+from ..series.timeline import MAX_HORIZON, MAX_STEPS
+from .holiday_drivers import holiday_drivers
+from .periods import part_periods, period_starts
+from .phrases import moment
+from .times import require_whole_time, strays, times_of
 
 MAX_SERIES = 100
+_USUAL_HORIZON = {"day": 28, "business day": 20, "week": 13, "month": 12, "quarter": 8}
 
 
 @dataclass(frozen=True)
+class OneSeries:
+    """`y` has every step from its first value to its last, with NaN in the gaps."""
+
+    y: pd.Series
+    drivers: pd.DataFrame | None
+    rows: int
+    repeated: pd.Index
+    without_a_row: int
+    part_periods: list[pd.Timestamp]
+
+
 class SeriesSet:
-    series: dict[str, pd.Series]
-    repeated: dict[str, int]
-    group: str | None
-    notes: list[str]
+    """The series of a table, by name. The keywords are the options of `lessons report`."""
 
+    def __init__(
+        self,
+        data: pd.DataFrame,
+        target: str,
+        time: Sequence[str],
+        *,
+        group: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        horizon: int = 0,
+        step: str | None = None,
+        repeats: str | None = None,
+        holidays: str | None = None,
+    ) -> None:
+        require_choice("repeats", repeats, [None, "sum", "mean"])
+        if len({target, *time, *group}) < 1 + len(time) + len(group):
+            raise ValueError("The target, time and group must be different columns.")
+        self.target, self.step, self.repeats, self.holidays = target, step, repeats, holidays
+        others = [name for name in data if name not in {target, *time, *group, *ignore}]
+        if len(time) == 1 and not group and not (repeats and data[time[0]].dtype.kind == "M"):
+            require_whole_time(data, time[0], others)
+        times = times_of(data, list(time))
+        has_value = data[target].notna()
+        self.strays = strays(times[has_value])
+        times = times.drop(self.strays.index)
+        self.undated = len(data) - len(times) - len(self.strays)
+        data, known = data.loc[times.index], has_value.loc[times.index]
+        if not known.any():
+            raise ValueError(f"Too few rows: none has both a time and a value of {target!r}.")
 
-def _telling_column(data: pd.DataFrame, time: str, target: str) -> str | None:
-    """The column of fewest labels that tells the rows of each date apart, if there is one."""
-    candidates = [
-        c
-        for c in data.columns.drop([time, target])
-        if is_factor(data[c]) or data[c].dtype.kind in "iu"
-    ]
-    for name in sorted(candidates, key=lambda c: (not is_factor(data[c]), data[c].nunique())):
-        is_panel = data[name].nunique() <= 2 * data[time].value_counts().max()
-        if is_panel and data.duplicated([time, name]).mean() <= 0.01:
-            return name
-    return None
+        self.telling = None if group else _telling_column(data[known][others], times[known])
+        self.group = [self.telling] if self.telling and repeats != "sum" else list(group)
+        is_future = times > times[known].max()
+        self.driver_names = [
+            name
+            for name in others
+            if name not in [*self.group, self.telling]
+            and data[name].dtype.kind != "M"
+            and data.loc[is_future, name].notna().any()
+        ]
+        starts = period_starts(times, step)
+        self.calendar = Calendar.of(pd.Index(starts[known]), step)
+        rows = pd.DataFrame({"time": times, "start": starts, "value": data[target].astype(float)})
+        rows["step"] = self.calendar.steps(pd.Index(starts))
+        self._part = self._part_periods(rows[known])
+        self._last = int(rows.loc[known & ~starts.isin(self._part), "step"].max())
+        self.horizon = self._horizon(horizon, int(rows["step"].max()))
+        self._grid = self.calendar.grid(pd.Index(starts), self._last + 1 + self.horizon)
+        self._holidays = holiday_drivers(holidays, self._grid) if holidays else None
+        self.series = {
+            name: self._one(part, data.loc[part.index, self.driver_names])
+            for name, part in self._parts(data, rows).items()
+            if part["value"].notna().any()
+        }
 
-
-def read_series(
-    source: Source,
-    target: str,
-    time: str,
-    group: str | None = None,
-    step: str | None = None,
-    repeats: str | None = None,
-) -> SeriesSet:
-    """Each series in date order, with one value per step."""
-    require_choice("repeats", repeats, [None, "sum", "mean"])
-    if len({target, time, group}) < 3:
-        raise ValueError("The target, time and group must be different columns.")
-    data, notes = source.data.dropna(subset=[time, target]), []
-    if data.empty:
-        raise ValueError(f"Too few rows: none has both {time!r} and {target!r}.")
-    if lost := len(source.data) - len(data):
-        notes.append(f"{lost:,} rows have no date or no value, and were left out.")
-    if data[time].dtype.kind == "f" and (data[time] % 1 == 0).all():
-        data = data.astype({time: "int64"})
-    if data[time].dtype.kind not in "Miu":
-        raise ValueError(
-            f"The time column {time!r} must hold dates or whole numbers, not values such as"
-            f" {str(data[time].iloc[0])[:40]!r}."
-        )
-    unexplained = group is None and repeats is None and data[time].duplicated().mean() > 0.05
-    if unexplained and (group := _telling_column(data, time, target)):
-        notes.append(
-            f"Dates repeat, and {group!r} tells the rows apart, so each of its values is a series."
-        )
-    parts = (
-        {target: data}
-        if group is None
-        else dict(iter(data.groupby(data[group].astype(str).fillna("(missing)"))))
-    )
-    if len(parts) > MAX_SERIES:
-        raise ValueError(f"{group!r} makes {len(parts):,} series; the limit is {MAX_SERIES}.")
-
-    series, repeated = {}, {}
-    for name, rows in parts.items():
-        rows = rows.sort_values(time, kind="stable")
-        times = as_times(rows[time])
-        steps = pd.Index(Calendar.of(times, step).steps(times))
-        is_repeat = steps.duplicated()
-        if repeats is None and is_repeat.mean() > 0.05:
+    def _parts(self, data: pd.DataFrame, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        if not self.group:
+            return {self.target: rows}
+        first, *rest = (data[name].astype(str).fillna("(missing)") for name in self.group)
+        names = first.str.cat(rest, sep=" / ") if rest else first
+        if (count := names.nunique()) > MAX_SERIES:
             raise ValueError(
-                f"Dates repeat, such as {times[is_repeat][0]}. Name the column that tells the"
-                " series apart with the group option, or give 'sum' or 'mean' as the repeats"
-                " option."
+                f"{', '.join(self.group)} makes {count:,} series; the limit is {MAX_SERIES}."
             )
-        values = rows[target].astype(float).groupby(steps.to_numpy()).agg(repeats or "mean")
-        series[name], repeated[name] = values.set_axis(times[~is_repeat]), int(is_repeat.sum())
-    if total := sum(repeated.values()):
-        notes.append(
-            f"{total:,} rows repeat a date; each date has the {repeats or 'mean'} of its rows."
+        return {str(name): part for name, part in rows.groupby(names)}
+
+    def _part_periods(self, rows: pd.DataFrame) -> list[pd.Timestamp]:
+        return part_periods(rows["time"], rows["start"], self.step) if self.repeats == "sum" else []
+
+    def _horizon(self, asked: int, last_row: int) -> int:
+        calendar, given = self.calendar, last_row - self._last
+        if last_row > MAX_STEPS or asked > MAX_HORIZON:
+            raise ValueError(
+                f"The times span {calendar.span(last_row)}, and the horizon is {asked:,}; the"
+                f" limits are {MAX_STEPS:,} and {MAX_HORIZON:,}."
+            )
+        if self.driver_names and asked > given:
+            raise ValueError(
+                f"The rows to forecast reach {calendar.span(given)} ahead, short of the horizon of"
+                f" {asked}. Add rows, or lower the horizon option."
+            )
+        usual = _USUAL_HORIZON.get(calendar.name, 2 * calendar.season if calendar.season > 1 else 6)
+        return asked or (given if self.driver_names else max(1, min(usual, (self._last + 1) // 3)))
+
+    def _one(self, rows: pd.DataFrame, columns: pd.DataFrame) -> OneSeries:
+        known = rows.dropna(subset="value")
+        part = sorted({*self._part, *self._part_periods(known)} & set(known["start"].unique()))
+        known = known[~known["start"].isin(part)] if known["start"].nunique() > len(part) else known
+        is_repeat = known["step"].duplicated()
+        if self.repeats is None and is_repeat.mean() > 0.05:
+            raise ValueError(
+                f"Dates repeat, such as {moment(known.loc[is_repeat, 'start'].iloc[0])}. Name the"
+                " column that tells the series apart with the group option, or give 'sum' or"
+                " 'mean' as the repeats option."
+            )
+        values = known.groupby("step")["value"].agg(self.repeats or "mean")
+        is_summed, is_cut = self.repeats == "sum", any(p > known["start"].max() for p in part)
+        last = max(values.index[-1], self._last if is_summed and not is_cut else 0)
+        steps = np.arange(values.index[0], last + 1)
+        without_a_row = np.setdiff1d(steps, rows["step"])
+        values = values.reindex(steps)
+        if is_summed:
+            values[without_a_row] = 0.0
+        y = values.set_axis(self._grid[steps]).rename(self.target)
+        repeated = pd.Index(known.loc[is_repeat, "start"])
+        drivers = self._drivers(columns, rows["step"])
+        return OneSeries(y, drivers, len(known), repeated, len(without_a_row), part)
+
+    def _drivers(self, columns: pd.DataFrame, steps: pd.Series) -> pd.DataFrame | None:
+        if not columns.shape[1]:
+            return self._holidays
+        ways = {name: "first" if is_factor(column) else "mean" for name, column in columns.items()}
+        table = (
+            columns.groupby(steps).agg(ways).reindex(range(len(self._grid))).set_axis(self._grid)
         )
-    return SeriesSet(series, repeated, group, notes)
+        return table if self._holidays is None else table.assign(**self._holidays)
 
 
-def calendar_features(y: pd.Series, *, trend: bool, season: bool) -> Features:
-    """For `backtest`: a time step, indicators for short cycles, and waves for the year."""
-    days = (y.index.max() - y.index.min()).days if isinstance(y.index, pd.DatetimeIndex) else 0
-
-    def features(dates: Any) -> pd.DataFrame:
-        table = pd.DataFrame({"time": np.arange(len(dates))} if trend else {}, index=dates)
-        if not (season and days):
-            return table
-        gap = (dates[-1] - dates[0]) / (len(dates) - 1) / pd.Timedelta(days=1)
-        if gap < 0.9:
-            table["hour"] = pd.Categorical(dates.hour)
-        if gap < 2 and days >= 28:
-            table["weekday"] = pd.Categorical(dates.day_of_week)
-        if gap < 25 and days >= 730:
-            table = table.join(fourier_terms(dates, "year", 4))
-        elif 25 <= gap < 300 and days >= 730:
-            table["month"] = pd.Categorical(dates.month)
-        return table
-
-    return features
+def _telling_column(data: pd.DataFrame, times: pd.Series) -> str | None:
+    """The column of fewest labels that tells the rows of each date apart, if there is one."""
+    if not (is_shared := times.duplicated(keep=False)).any():
+        return None
+    candidates = [name for name, c in data.items() if is_factor(c) or c.dtype.kind in "iu"]
+    for name in sorted(candidates, key=lambda c: (not is_factor(data[c]), data[c].nunique())):
+        is_panel = data[name].nunique() <= 2 * times.value_counts().max()
+        overlaps = is_shared.groupby(data[name]).mean().max() >= 0.5
+        left = pd.concat([times, data[name]], axis=1).duplicated().sum()
+        if is_panel and overlaps and left <= 0.02 * times.duplicated().sum():
+            return str(name)
+    return None

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arguments import require_names
 from ..files import COURSE
+from ..plots.display import show_note, show_table
 from ..reading import MissingCodeWarning, read_table
 
 MAX_ROWS = 2_000_000
@@ -32,7 +33,7 @@ def _items(value: Any) -> list[str]:
 class Source:
     """A user's file, or the bundled `example` if `file` is empty. Empty options are left out."""
 
-    def __init__(self, file: Any, *, example: str = "", **options: Any) -> None:
+    def __init__(self, file: Any, *, example: str = "", ignore: Any = "", **options: Any) -> None:
         self.is_example = not _text(file)
         self.path = COURSE / "data" / example if self.is_example else Path(_text(file)).expanduser()
         self.options: dict[str, Any] = {}
@@ -42,7 +43,8 @@ class Source:
             elif value:
                 self.options[name] = value if name == "header_row" else _text(value)
         with warnings.catch_warnings(record=True, action="always") as caught:
-            self.data = read_table(self.path, **self.options)
+            self.data = self._read(_items(ignore))
+        self.settled: dict[str, Any] = self.data.attrs.pop("settled")
         self.notes: list[str] = self.data.attrs.pop("notes")
         self.alerts = [str(w.message) for w in caught if w.category is MissingCodeWarning]
         if len(self.data) > MAX_ROWS or self.data.shape[1] > MAX_COLUMNS:
@@ -56,6 +58,16 @@ class Source:
         for name in self.infinite:
             self.data[name] = self.data[name].replace([np.inf, -np.inf], np.nan)
             self.notes.append(f"Infinite values in {name!r} were treated as missing.")
+
+    def _read(self, ignored: list[str]) -> pd.DataFrame:
+        try:
+            return read_table(self.path, **self.options)
+        except ValueError:
+            if not ignored:
+                raise
+        # The fault may be in a column that nobody wants.
+        self.options["text"] = [*self.options.get("text", []), *ignored]
+        return read_table(self.path, **self.options)
 
     def column(self, name: Any, role: str, default: str = "") -> str:
         """The column that a parameter names."""
@@ -74,6 +86,7 @@ class Source:
         return wanted
 
     def columns(self, names: Any) -> list[str]:
+        """The columns that a parameter names, with commas between them."""
         if isinstance(names, str) and names in self.data:
             return [names]
         return [self.column(name, "") for name in _items(names)]
@@ -86,23 +99,26 @@ class Source:
                 f"The target {target!r} must be numeric, but it holds values such as"
                 f" {str(values.iloc[0])[:40]!r}."
             )
-        if len(values) > 1 and values.nunique() == 1:
-            raise ValueError(f"The target {target!r} is constant, so there is nothing to predict.")
         return target
 
-    def call(self, function: str) -> str:
-        """Python code that calls `function` on this file, with the same options."""
+    @property
+    def code(self) -> str:
+        """Python code that reads this file in the same way."""
         path = (
             f'COURSE / "data" / {self.path.name!r}'
             if self.is_example
             else repr(str(self.path.resolve()))
         )
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
-        return f"{function}({path}{options})"
+        finite = '.replace([float("inf"), -float("inf")], float("nan"))' if self.infinite else ""
+        return f"helpers.read_table({path}{options}){finite}"
 
     @property
     def imports(self) -> list[str]:
-        return ["from helpers.files import COURSE"] if self.is_example else []
+        return [
+            "import helpers",
+            *(["from helpers.files import COURSE"] if self.is_example else []),
+        ]
 
     def overview(self) -> pd.DataFrame:
         """A row per column: how it was read, and how much of it is missing."""
@@ -115,3 +131,11 @@ class Source:
             ],
         }
         return pd.DataFrame(columns).rename_axis("column")
+
+    def show(self, notes: list[str]) -> None:
+        shape = f"{self.path.name}: {len(self.data):,} rows and {self.data.shape[1]:,} columns."
+        show_note(shape, *notes)
+        overview = self.overview()
+        if len(overview) > 60:
+            overview = overview.nlargest(60, "missing").rename_axis("the 60 with most gaps")
+        show_table(overview)

@@ -147,6 +147,11 @@ class Calendar:
         return local.tz_localize(times.tz, ambiguous=first_of_two, nonexistent="shift_forward")
 
     @property
+    def step(self) -> str | None:
+        """The name that asks for this calendar, if it has one."""
+        return self.name if self.name in _STEPS and self.open_days == _WEEKDAYS else None
+
+    @property
     def name(self) -> str:
         """The step in words: "day", "quarter", "15 minutes"."""
         for name, (unit, size) in reversed(_STEPS.items()):

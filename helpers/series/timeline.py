@@ -14,7 +14,9 @@ MAX_HORIZON = 10_000
 class Timeline:
     """A series on its full grid of steps, with NaN in the gaps and `horizon` steps of future."""
 
-    def __init__(self, y: pd.Series, horizon: int, step: str | None = None) -> None:
+    def __init__(
+        self, y: pd.Series, horizon: int, step: str | None = None, most: int | None = None
+    ) -> None:
         require_count("horizon", horizon)
         if not isinstance(y, pd.Series) or y.empty:
             raise ValueError("y must be a pandas Series of numbers with its dates as the index.")
@@ -27,6 +29,12 @@ class Timeline:
             raise ValueError(
                 f"The date {times[repeated][0]} is repeated. Combine those rows first."
             )
+        values = term.values
+        if most is not None:  # from the first to the last value, and no more than so many steps
+            known = steps[~np.isnan(values)] if term.missing is not None else steps
+            first, last = (known.min(), known.max()) if len(known) else (0, steps.max())
+            if not (keep := (max(first, last - most) <= steps) & (steps <= last)).all():
+                times, values, steps = times[keep], values[keep], steps[keep] - steps[keep].min()
         self.length, self.horizon = int(steps.max()) + 1, horizon
         if self.length > MAX_STEPS or horizon > MAX_HORIZON:
             raise ValueError(
@@ -34,7 +42,7 @@ class Timeline:
                 f"horizon of {horizon:,}; the limits are {MAX_STEPS:,} and {MAX_HORIZON:,}."
             )
         self.values = np.full(self.length + horizon, np.nan)
-        self.values[steps] = term.values
+        self.values[steps] = values
         self.dates = self.calendar.grid(times, len(self.values))
         self._own_dates = steps, times
         self.last_known = pd.Series(self.values).ffill().to_numpy()

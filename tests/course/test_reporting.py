@@ -30,7 +30,8 @@ def test_a_table_with_awkward_names_end_to_end(tmp_path):
     file.parent.mkdir()
     table.to_csv(file, sep=";", decimal=",", index=False)
     before, out = file.read_bytes(), tmp_path / "out"
-    assert main(["report", str(file), "--target", "007", "--out", str(out)]) == 0
+    options = ["--target", "007", "--out", str(out), "--predict", str(file)]
+    assert main(["report", str(file), *options]) == 0
     assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], before)
 
     summary = json.loads((out / "summary.json").read_text("utf-8"))
@@ -40,11 +41,13 @@ def test_a_table_with_awkward_names_end_to_end(tmp_path):
     assert not page.select("script, link, iframe, b, pre")
     assert all(image["src"].startswith("data:") and image["alt"] for image in page.select("img"))
     assert page.h2.text.startswith("Findings")
-    assert {*AWKWARD[:4], "<b>kind"} == {row.td.text for row in page.tbody.select("tr")}
+    assert {*AWKWARD[:4], "<b>kind"} == {row.td.text for row in page.table.select("tr")}
     assert str(tmp_path) not in str(page)
 
     names = {}
     exec(nbformat.read(out / "report.ipynb", 4).cells[-1].source, names)
+    written = pd.read_csv(out / "predictions.csv")["prediction"]
+    assert written.tolist() == pytest.approx(names["predictions"]["prediction"].tolist())
     assert names["model"].score(names["X"], names["y"]) > summary["cv_r2"] > 0.8
 
 
@@ -55,6 +58,8 @@ def test_a_second_report_goes_into_a_new_folder(tmp_path):
     assert (tmp_path / "report.html").read_text() == "the first"
     [summary] = tmp_path.glob("book_sales-*/summary.json")
     assert json.loads(summary.read_text("utf-8"))["target"] == "Hardcover"
+    assert pd.read_csv(summary.with_name("forecast.csv"))["date"][0] == "2000-05-01"
+    assert not list((tmp_path / "work").iterdir())
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,8 @@ def test_every_figure_is_there_with_a_title_and_alt_text(path):
     count = 0
     for cell in cells(path, "code"):
         figures = [output for output in cell.outputs if "image/png" in output.get("data", {})]
-        assert len(figures) == len(re.findall(r"\.(?:show|explore)\(", cell.source))
+        calls = re.findall(r"(?:plots|lesson)\.(?:show|explore)\(|show_forecasts", cell.source)
+        assert len(figures) == len(calls)
         for figure in figures:
             assert re.match(r"Figure: \S", figure.data["text/plain"])
             image = BeautifulSoup(figure.data["text/html"], "html.parser").img
@@ -53,7 +54,7 @@ def test_every_figure_is_there_with_a_title_and_alt_text(path):
             assert len(figure.metadata["image/png"]["alt"]) > 30
             picture = Image.open(io.BytesIO(base64.b64decode(figure.data["image/png"])))
             assert np.asarray(picture.convert("L")).std() > 10
-        count += len(figures)
+        count += sum("<img alt=" in o.get("data", {}).get("text/html", "") for o in cell.outputs)
     assert count
 
 

@@ -3,6 +3,11 @@ import pytest
 from helpers.reports import Source
 
 
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def saved(tmp_path):
     def as_source(table, **options):

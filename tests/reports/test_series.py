@@ -5,9 +5,16 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from helpers import plots
 from helpers.reports import SeriesReport
-from helpers.reports.series_figures import DRAW
+from helpers.reports.replay import Replay
+
+
+def said(report):
+    return " ".join(report.findings)
+
+
+def first(report):
+    return next(iter(report.found.series.values())).y
 
 
 def seasonal(frequency="D", period=7, rows=300):
@@ -28,71 +35,169 @@ def seasonal(frequency="D", period=7, rows=300):
     ],
 )
 def test_each_calendar_is_found_and_continued(saved, frequency, period, step):
-    table = seasonal(frequency, period, 400)
+    table = seasonal(frequency, period, 410)
     known, future = table[:360].drop([40, 41, 200]), table[360:].set_index("when")["y"]
     report = SeriesReport(saved(pd.concat([known, known[:1]])[::-1]), "y", "when")
-    assert report.calendars.loc["y", ["step", "gaps", "repeated dates"]].tolist() == [step, 3, 1]
-    assert report.findings[0].startswith("A model beats")
+    [row] = json.loads(json.dumps(report.summary, allow_nan=False))["series"]
+    assert [row[key] for key in ("step", "gaps", "repeated dates")] == [step, 3, 1]
+    assert report.summary["beats_naive"]
     outlook = report.outlook.loc["y"]
-    assert outlook["forecast"].to_dict() == approx(future[: len(outlook)].to_dict(), abs=1.2)
-    assert report.results["y"].coverage == approx(0.9, abs=0.1)
-    json.dumps(report.summary, allow_nan=False)
-    exec(report.pipeline, names := {})
-    assert report.results["y"].recipe.restored(names["outlook"]).tolist() == approx(
-        outlook["forecast"].tolist()
-    )
+    assert outlook["forecast"].to_dict() == approx(future[: len(outlook)].to_dict(), rel=0.03)
+    assert "There is no row for 3 of the 360" in said(report)
 
 
-def test_for_random_walks_the_naive_forecast_is_the_usual_headline(saved):
-    naive = 0
+def test_no_win_is_claimed_on_random_walks(saved):
     for seed in range(10):
         table = seasonal().assign(y=np.random.default_rng(seed).normal(size=300).cumsum())
-        report = SeriesReport(saved(table), "y", "when")
-        if report.findings[0].startswith("Nothing clearly beats the naive forecast"):
-            naive += 1
-            assert np.isin(report.outlook["forecast"].round(9), table["y"][-7:].round(9)).all()
-    assert naive >= 8
+        assert not SeriesReport(saved(table), "y", "when").summary["beats_naive"]
 
 
-def test_the_locked_stretch_has_no_say_in_the_choice(saved):
-    table = seasonal()
-    spoiled = table.assign(y=table["y"].mask(table.index >= 240, 1.0))
-    before, after = (SeriesReport(saved(t), "y", "when").candidates for t in (table, spoiled))
+@pytest.mark.parametrize("cut", [330, 420])
+def test_no_backtest_forecast_changes_when_later_values_do(cut):
+    y = seasonal(rows=500).set_index("when")["y"]
+    spoiled = y.mask(np.arange(500) > cut, -3 * y)
+    options = {"horizon": 14, "step": None, "season": None, "drivers": None}
+    before, after = (
+        Replay.of(series, 13, **options).rows.query(f"origin <= {cut}").drop(columns="actual")
+        for series in (y, spoiled)
+    )
+    assert len(before)
     pd.testing.assert_frame_equal(before, after)
 
 
-def test_several_series_are_told_apart_and_drawn(saved):
-    parts = {"NA": seasonal(), "$E^U{$": seasonal().assign(y=5.0), "new": seasonal(rows=5)}
-    report = SeriesReport(
-        saved(pd.concat(parts, names=["region"]).reset_index(level=0)), "y", "when"
-    )
-    assert report.tests["use"].to_dict() == {"$E^U{$": "naive", "NA": "model"}
-    assert list(report.skipped) == ["new"]
-    for kind in DRAW:
-        assert len([plots.display.png(figure) for figure in report.figures(kind)]) == 2
+def test_every_series_is_written_and_the_printed_code_reproduces_it(saved, capsys):
+    parts = {name: seasonal(rows=100) for name in ["NA", "$E^U{$", "=1+1", "d", "e"]}
+    parts |= {"flat": seasonal(rows=100).assign(y=5.0), "new": seasonal(rows=100)[-2:]}
+    table = pd.concat(parts, names=["region"]).reset_index(level=0)
+    report = SeriesReport(saved(table), "y", "when", horizon=7, holidays="ch")
+    written = pd.read_csv("forecast.csv", keep_default_na=False, na_values="")
+    assert list(written) == ["series", "date", "forecast", "low", "high"]
+    assert set(written["series"]) == {*parts, "'=1+1"} - {"=1+1"}
+    exec(report.pipeline, names := {})
+    again = np.concatenate(list(names["forecasts"].values()))
+    assert written.iloc[:, 2:].to_numpy() == approx(again, nan_ok=True)
+    report.show_forecasts()
+    capsys.readouterr()
+    report.show_next_values()
+    shown = capsys.readouterr().out
+    assert all(f"{name} |" in shown for name in parts)
+
+
+def test_a_new_store_is_never_averaged_with_an_old_one(saved):
+    old = seasonal(rows=500).assign(store="A", y=150 + np.random.default_rng(0).normal(size=500))
+    table = pd.concat([old, old[-20:].assign(store="B", y=10 * old["y"])])
+    for repeats in ["", "mean"]:
+        means = SeriesReport(saved(table), "y", "when", repeats=repeats).outlook["forecast"]
+        assert means.groupby("series").mean().to_dict() == approx({"A": 150, "B": 1500}, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("unit", "step", "start", "end", "total"),
+    [
+        ("D", "month", "2021-01-20", "2024-01-03", 30.4),
+        ("D", "week", "2024-01-04", "2024-06-04", 7),
+        ("h", "day", "2024-01-01 15:00", "2024-02-10 03:00", 24),
+    ],
+)
+def test_part_periods_are_left_out_and_named(saved, unit, step, start, end, total):
+    table = pd.DataFrame({"when": pd.date_range(start, end, freq=unit), "y": 1})
+    report = SeriesReport(saved(table), "y", "when", step=step, repeats="sum")
+    assert first(report).min() > 0.9 * total
+    assert report.outlook["forecast"].mean() == approx(total, rel=0.02)
+    assert len(report.found.series["y"].part_periods) == 2
+    assert "only part of it" in said(report)
+
+
+def test_days_without_a_row_are_zero_only_when_summed(saved):
+    table = seasonal(rows=600).assign(y=6).sample(200, random_state=0)
+    assert "give 'sum' as the repeats option" in said(SeriesReport(saved(table), "y", "when"))
+    summed = SeriesReport(saved(table), "y", "when", repeats="sum")
+    assert summed.outlook["forecast"].mean() == approx(2, abs=0.8)
+    assert "Each counts as zero" in said(summed)
 
 
 def test_rows_that_share_dates_are_combined_only_when_asked(saved):
     source = saved(pd.concat([seasonal()] * 2))
     with pytest.raises(ValueError, match="repeats option"):
         SeriesReport(source, "y", "when")
-    doubled = SeriesReport(source, "y", "when", repeats="sum").results["y"].y
+    doubled = first(SeriesReport(source, "y", "when", repeats="sum"))
     assert doubled.tolist() == approx((2 * seasonal()["y"]).tolist())
 
 
-def test_years_as_whole_numbers(saved):
-    report = SeriesReport(saved(seasonal(rows=20).assign(when=range(2000, 2020))), "y", "when")
-    assert report.outlook.loc["y"].index.tolist() == [2020, 2021]
-    assert "too short" in report.findings[-1]
+@pytest.mark.parametrize(
+    ("frequency", "code"),
+    [("MS", "%Y%m"), ("W-MON", "%G%V"), ("h", "%Y%m%d%H"), ("h", "unix")],
+)
+def test_periods_written_as_numbers(saved, frequency, code):
+    table = seasonal(frequency, rows=120)
+    dates = table["when"]
+    seconds = (dates - pd.Timestamp(0)).dt.total_seconds().astype(int)
+    table["when"] = seconds if code == "unix" else dates.dt.strftime(code)
+    assert first(SeriesReport(saved(table), "y", "when")).index.tolist() == dates.tolist()
+
+
+@pytest.mark.parametrize(
+    ("frequency", "codes"),
+    [
+        ("MS", {"year": "%Y", "month": "%m"}),
+        ("MS", {"year": "%Y", "month": "%B"}),
+        ("h", {"Date": "%Y-%m-%d", "Time": "%H:%M"}),
+    ],
+)
+def test_a_time_in_two_columns(saved, frequency, codes):
+    table = seasonal(frequency, rows=96)
+    dates = table.pop("when")
+    source = saved(table.assign(**{name: dates.dt.strftime(code) for name, code in codes.items()}))
+    for half in codes:
+        with pytest.raises(ValueError, match=f"Give '{','.join(codes)}' as the time option"):
+            SeriesReport(source, "y", half)
+    assert first(SeriesReport(source, "y", ",".join(codes))).index.tolist() == dates.tolist()
+
+
+@pytest.mark.parametrize("typo", ["2010-03-02", "1991-03-02"])
+def test_a_mistyped_year_is_named(saved, typo):
+    table = seasonal(rows=500)
+    table.loc[60, "when"] = pd.Timestamp(typo)
+    report = SeriesReport(saved(table), "y", "when")
+    assert f"{typo} (row 61)" in said(report)
+    assert len(first(report)) == 500
+
+
+def test_numbered_quarters_need_their_season(saved):
+    source = saved(pd.DataFrame({"q": range(1, 25), "y": np.resize([10, 30, 20, 50], 24)}))
+    assert "No season was used" in said(SeriesReport(source, "y", "q"))
+    outlook = SeriesReport(source, "y", "q", season=4, horizon=4).outlook.loc["y", "forecast"]
+    assert outlook.to_dict() == approx({25: 10, 26: 30, 27: 20, 28: 50}, abs=0.5)
+
+
+def test_future_rows_make_drivers(saved):
+    table = seasonal(rows=314).assign(offer=np.random.default_rng(1).integers(0, 2, 314))
+    table = table.assign(y=table["y"] + 20 * table["offer"], weekday=table["when"].dt.day_name())
+    unused = SeriesReport(saved(table[:300]), "y", "when").decisions["reason"]
+    assert "add rows for the dates to forecast" in unused["offer"]
+    assert "follows from the date" in unused["weekday"]
+    report = SeriesReport(saved(table.assign(y=table["y"][:300])), "y", "when", ignore="weekday")
+    assert report.outlook["forecast"].tolist() == approx(table["y"][300:].tolist(), rel=0.05)
+    [result] = report.results.values()
+    assert result.without["offer"] > 3 * result.replay.mae["model"]
+    assert "higher where offer is 1 than where it is 0" in said(report)
+
+
+def test_a_year_ahead_from_57_months(saved):
+    report = SeriesReport(saved(seasonal("MS", 12, 57)), "y", "when", horizon=12)
+    assert report.outlook.notna().sum().tolist() == [12] * 3
+    assert "little could be tested" in said(report)
 
 
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (seasonal(rows=10), {}, "Too few rows"),
         (seasonal().assign(when="soon"), {}, "must hold dates"),
-        (seasonal(), {"horizon": 200}, "too long"),
+        (seasonal(), {"horizon": 20_000}, "the limits are"),
         (seasonal(), {"step": "fortnight"}, "step must be one of"),
+        (seasonal(), {"holidays": "Swiss"}, "Did you mean 'CH'"),
+        (seasonal(), {"holidays": "CH-ZX"}, "'CH-ZH'"),
+        (pd.DataFrame(np.eye(6), columns=range(2001, 2007)), {}, "periods run across the columns"),
     ],
 )
 def test_refusals(saved, table, options, message):

@@ -1,0 +1,62 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import helpers
+
+
+def noisy(signal, frequency="D", sd=1.0, seed=0):
+    dates = pd.date_range("2001-01-01", periods=len(signal), freq=frequency)
+    return pd.Series(signal + np.random.default_rng(seed).normal(0, sd, len(signal)), dates)
+
+
+def test_two_seasons_of_hours_across_a_clock_change():
+    hours = pd.date_range("2024-02-10", "2024-04-06", freq="h", tz="Europe/Zurich")
+    signal = pd.Series(50.0 + 30 * (hours.hour == 8) * (hours.day_of_week < 5), hours)
+    y = signal[:-200] + np.random.default_rng(0).normal(0, 0.5, len(hours) - 200)
+    outlook = helpers.auto_forecast(y, horizon=200)
+    assert outlook["forecast"].to_dict() == approx(signal[-200:].to_dict(), abs=3)
+
+
+def test_a_driver_is_measured_and_used():
+    offer = np.random.default_rng(1).random(414) < 0.2
+    offer[400:402] = True, False
+    y = noisy(100 + 25 * offer)
+    drivers = pd.DataFrame({"offer": np.where(offer, "yes", None)}, y.index)
+    outlook = helpers.auto_forecast(y[:400], horizon=14, drivers=drivers)
+    assert outlook["forecast"].to_numpy() == approx(100 + 25 * offer[400:], abs=1.5)
+    with pytest.raises(ValueError, match="no row for 2002-02-19"):
+        helpers.auto_forecast(y[:400], horizon=15, drivers=drivers)
+
+
+@pytest.mark.parametrize("place", [-1, -2, -13, 0])
+def test_one_spike_is_named_and_does_not_steer(place):
+    y = noisy(100 + 10 * np.sin(np.arange(60) * np.pi / 6), "MS")
+    spiked = y.mask(y.index == y.index[place], 10 * y)
+    before, after = (helpers.auto_forecast(series, horizon=12) for series in (y, spiked))
+    assert (before.attrs["spikes"], after.attrs["spikes"]) == ([], [y.index[place]])
+    assert after["forecast"].to_numpy() == approx(before["forecast"].to_numpy(), abs=2)
+
+
+@pytest.mark.parametrize("length", [40, 600])
+def test_random_walks_stay_near_the_last_value_and_intervals_hold(length):
+    held, moves = [], []
+    for seed in range(100):
+        walk = noisy(np.zeros(length + 6), seed=seed).cumsum()
+        outlook = helpers.auto_forecast(walk[:length], horizon=6)
+        held.append(walk[length:].between(outlook["low"], outlook["high"]))
+        moves.append(outlook["forecast"].iloc[-1] - walk.iloc[length - 1])
+    assert np.mean(held) == approx(0.9, abs=0.06)
+    assert np.std(moves) < np.sqrt(6) / 2  # half of the walk's own spread by then
+
+
+@pytest.mark.parametrize("values", [[5], [5, 5], [5] * 3, [5] * 300, [np.nan, 5, 5, 5, np.nan]])
+def test_flat_and_tiny_series(values):
+    outlook = helpers.auto_forecast(pd.Series(values, dtype=float), horizon=3)
+    assert outlook["forecast"].tolist() == approx([5] * 3)
+
+
+def test_counts_are_never_forecast_below_zero():
+    outlook = helpers.auto_forecast(noisy(np.linspace(30, 0, 40)).clip(0), horizon=30)
+    assert outlook.min(axis=None) == 0
