@@ -13,6 +13,7 @@ from .terms import is_factor, read_term
 MOST_LEVELS, MOST_KNOTS = 1_000, 30
 MOST_SHAPES = 3_000  # fitting takes the cube of this
 REACH = 0.25  # a straight line goes on for this share of the range, and then stays level
+LEVEL, LINE, WAVE, GAP, PRODUCT, PAIR, CONSTANT = range(7)  # kinds of shape
 BLANK = "(blank)"
 
 
@@ -35,7 +36,7 @@ def parts_of(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series]:
 class Basis:
     """`shapes` has a row per shape, and a column per point or level, and then one for a gap.
 
-    Shapes with the same number in `blocks` share a penalty.
+    Shapes of the same kind in `blocks` share a penalty.
     """
 
     name: Hashable
@@ -132,7 +133,7 @@ def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, n
     common = np.argsort(-counts, kind="stable")[:most]
     common = common[counts[common] > 1]  # one row can't show that its level differs
     count = len(common) if len(counts) > 1 and counts.max() < len(codes) else 0
-    return labels[common], np.eye(count, len(common) + 1), np.zeros(count, int)
+    return labels[common], np.eye(count, len(common) + 1), np.full(count, LEVEL)
 
 
 def _curve_shapes(
@@ -150,12 +151,12 @@ def _curve_shapes(
     points = np.r_[knots[0] - reach, knots, knots[-1] + reach]
     shapes, blocks = [], []
     if len(knots) > 1:
-        shapes, blocks = [np.append((points - present.mean()) / present.std(), 0)], [1]
+        shapes, blocks = [np.append((points - present.mean()) / present.std(), 0)], [LINE]
     if len(knots) > 2 and most > 2:
         phase = np.r_[0, np.arange(len(knots)), len(knots) - 1] + 0.5
         speed = np.arange(1, len(knots))[:, None]
         waves = np.cos(np.pi * speed * phase / len(knots)) / speed
-        shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [2] * len(waves)
+        shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [WAVE] * len(waves)
     if has_gaps:
-        shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, 3]
+        shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, GAP]
     return points, np.array(shapes).reshape(-1, len(points) + 1), np.array(blocks, int)

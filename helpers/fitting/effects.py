@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .bases import Basis, look_up, shares
+from .bases import CONSTANT, LINE, PAIR, PRODUCT, Basis, look_up, shares
 from .penalised import Ridge, Sums, tuned
 
 LEADERS = 14  # pairs are sought among this many of the strongest columns
@@ -14,6 +14,7 @@ SURPRISE = 2  # how far beyond chance, in standard deviations, a pair must follo
 CAP = 2.5  # on the standardised factors of a pair, so that two extremes don't multiply
 OUTLYING = 4  # standard deviations
 ROUNDS = 3
+HURDLE = 6  # rows' worth of error that a pair must save, since it was picked for doing so
 _CHUNK = 10_000
 
 
@@ -58,7 +59,7 @@ class EffectsFit:
         self.leverage = self.ridge.leverage(self.design)
 
     def _tuned(self, sums: Sums, freedom: np.ndarray, rounds: int) -> Ridge:
-        kinds = np.concatenate([[9], *(effect.kinds for effect in self.effects)])
+        kinds = np.concatenate([[CONSTANT], *(effect.kinds for effect in self.effects)])
         owners = np.repeat(np.arange(len(self.effects) + 1), np.diff([0, *self._edges]))
         blocks = np.unique(10 * owners + kinds, return_inverse=True)[1]
         return tuned(sums, freedom, blocks, kinds, rounds)
@@ -108,7 +109,7 @@ class EffectsFit:
         self.design, self.effects = np.concatenate([self.design, new]), [*self.effects, *pairs]
         self.tune(self.target, np.append(self.ridge.freedom, np.full(len(new), 0.02)), ROUNDS)
         after = self.target - self.left_out(self.target)
-        if after @ after > (errors @ errors) * (1 - 4 * len(pairs) / len(errors)):
+        if after @ after > (errors @ errors) * (1 - HURDLE * len(pairs) / len(errors)):
             vars(self).update(before)
             return False
         return True
@@ -145,21 +146,18 @@ class EffectsFit:
             if score > SURPRISE and frozenset([of, by]) not in taken and len(pairs) < MOST_PAIRS:
                 taken.add(frozenset([of, by]))
                 shapes = np.vstack([units[of], mains[of][0].shapes[:PAIR_SHAPES]]).clip(-CAP, CAP)
-                kinds = np.append(4, np.full(len(shapes) - 1, 5))
+                kinds = np.append(PRODUCT, np.full(len(shapes) - 1, PAIR))
                 pairs.append(Effect(of, shapes, kinds, by, units[by]))
         return pairs
 
-    def _drop_unused(self) -> None:
-        used, kept = self.ridge.freedom > 0, []
-        for effect, span in self.spans():
-            shapes, kinds = effect.shapes[used[span]], effect.kinds[used[span]]
-            kept.append(replace(effect, shapes=shapes, kinds=kinds))
-        self.effects = kept
-
     def refit(self, places: list[np.ndarray], target: np.ndarray) -> None:
-        """Fit the same effects to many more rows, a chunk at a time."""
-        self._drop_unused()
-        freedom = self.ridge.freedom[self.ridge.used]
+        """Fit the effects in use, and every straight line, to many more rows, a chunk at a time."""
+        freedom, effects = self.ridge.freedom.copy(), []
+        for effect, span in self.spans():
+            freedom[span] += (effect.kinds == LINE) / len(self.target)
+            used = freedom[span] > 0
+            effects.append(replace(effect, shapes=effect.shapes[used], kinds=effect.kinds[used]))
+        self.effects, freedom = effects, freedom[freedom > 0]
         gram, with_target = np.zeros((len(freedom), len(freedom))), np.zeros(len(freedom))
         for start in range(0, len(target), _CHUNK):
             rows = slice(start, start + _CHUNK)

@@ -65,7 +65,7 @@ def tuned(
     A block is also drawn towards others of its kind, so that among many it isn't fitted to luck.
     """
     kind = np.zeros(blocks.max() + 1, int)
-    kind[blocks] = kinds
+    kind[blocks], sizes = kinds, np.bincount(blocks)
     for _ in range(rounds):
         fit = Ridge(sums, freedom)
         signal = np.bincount(blocks, fit.coefficients**2) / fit.noise
@@ -73,7 +73,11 @@ def tuned(
         own = np.log(np.maximum(signal / degrees, 1e-300))
         usual = np.exp(np.bincount(kind, degrees * own) / (np.bincount(kind, degrees) + 1e-300))
         updated = (signal + POOLING * usual[kind]) / (degrees + POOLING)
-        is_useful = (degrees > NEGLIGIBLE) & (signal > 0)
+        # A wide block would take many rounds to fade, so it goes once it explains only chance.
+        found = np.bincount(blocks, fit.coefficients**2 / (freedom + 1e-300)) / fit.noise
+        by_chance = np.bincount(blocks, fit.degrees * (1 - fit.degrees))
+        is_fading = (sizes > 4) & (degrees < 0.4 * sizes) & (found < 1.2 * by_chance)
+        is_useful = (degrees > NEGLIGIBLE) & (signal > 0) & ~is_fading
         freedom = np.where(is_useful, np.minimum(updated, 1e8 / sums.rows), 0)[blocks]
         freedom[0] = fit.freedom[0]
     return Ridge(sums, freedom)

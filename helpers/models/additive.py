@@ -17,7 +17,7 @@ from ..fitting.threads import one_thread
 from .margins import Margins
 from .scales import Scale
 
-SAMPLE = 25_000  # rows on which the scale and the pairs are chosen
+SAMPLE = 10_000  # rows on which the scale and the pairs are chosen
 PAIR_ROUNDS = 3
 
 

@@ -31,7 +31,7 @@ class _Axis:
 
     def __init__(self, report: TableResult, term: str, column: str) -> None:
         self.term, self.part = term, term.removeprefix(column).strip(" ()")
-        self.effects = report.model.effects(term)
+        self.column, self.effects = column, report.model.effects(term)
         whole = report.X[column].iloc[:: len(report.X) // 20_000 + 1]
         values = whole if self.part == "trend" else parts_of(column, whole)[term]
         index = self.effects.index
@@ -74,7 +74,10 @@ def _column_card(report: TableResult, axis: _Axis) -> Card:
         f" {term} is {best} than where it is {worst}."
     )
     if term not in report.clear_terms.index:
-        sentence = "It has no clear effect by itself, but it changes the effect of other columns."
+        sentence = (
+            f"It has no clear effect by itself. With its pairs below, it moves {target} by"
+            f" {amount(report.importance[axis.column])} on average."
+        )
     twins = report.near_copies.query("(first == @term or second == @term) and abs(r) > 0.9")
     if others := [name for name in twins[["first", "second"]].to_numpy().flat if name != term]:
         sentence += f" It shares its effect with {joined(others, 3)}, which it nearly copies."

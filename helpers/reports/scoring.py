@@ -57,7 +57,9 @@ def _linear(X: pd.DataFrame) -> Pipeline:
         remainder=numbers,
         sparse_threshold=0 if len(X) * width < 5e6 else 0.3,
     )
-    return make_pipeline(encoder, RidgeCV(np.logspace(-2, 4, 13)) if is_wide else Ridge(1e-6))
+    if is_wide and len(X) <= 1_000:  # beyond that, searching for the penalty takes minutes
+        return make_pipeline(encoder, RidgeCV(np.logspace(-2, 4, 13)))
+    return make_pipeline(encoder, Ridge(10 if is_wide else 1e-6))
 
 
 def _held_out(X: pd.DataFrame, plain: pd.DataFrame, y: pd.Series, split: Split) -> pd.DataFrame:

@@ -180,7 +180,7 @@ def cautions(report: SeriesResults) -> list[str]:
 def _on_patterns(report: SeriesResults) -> list[str]:
     lines, results = [], report.results
     spikes = [
-        f"{moment(time)} ({report.found.series[name].y[time]:.10g})"
+        f"{moment(time)} ({amount(report.found.series[name].y[time])})"
         + (f" in {name}" if len(results) > 1 else "")
         for name, result in results.items()
         for time in result.outlook.attrs["spikes"][::-1]

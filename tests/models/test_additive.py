@@ -42,7 +42,7 @@ def test_the_ridge_and_its_leave_one_out_agree_with_scikit_learn():
     assert left_out == approx(cross_val_predict(theirs, X, y, cv=LeaveOneOut()))
 
 
-@pytest.mark.parametrize("sample", [25_000, 1_000])
+@pytest.mark.parametrize("sample", [10_000, 1_000])
 def test_planted_effects_are_recovered(monkeypatch, sample):
     monkeypatch.setattr(additive, "SAMPLE", sample)
     X, y, _ = planted()
