@@ -15,7 +15,7 @@ from .workbooks import TRUE_NUMBER, letters
 
 _VALUE = f"{NUMBER}|{DATE}"
 _ROWS_SEARCHED = 200
-_REMARK = re.compile(r"^[#*©]|: |:$")
+_REMARK = re.compile(r"^[#*©`]|: |:$")
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ def _column_card(report: TableResult, axis: _Axis) -> Card:
         )
     twins = report.near_copies.query("(first == @term or second == @term) and abs(r) > 0.9")
     if others := [name for name in twins[["first", "second"]].to_numpy().flat if name != term]:
-        sentence += f" It shares its effect with {joined(others, 3)}, which it nearly copies."
+        sentence += f" It nearly copies {joined(others, 3)}, so this is a share of a joint effect."
     if axis.is_curve:
         curve = axis.effects[axis.effects.index.notna()]
         figure = effect_curve(curve, x=term, y=f"effect on {target}")

@@ -169,11 +169,11 @@ def cautions(report: SeriesResults) -> list[str]:
     gaps = sum(one.y.isna().sum() for one in series) - (0 if found.repeats == "sum" else absent)
     if gaps:
         lines.append(
-            f"{report.target} is blank for {found.calendar.span(gaps)}, which count as unknown."
+            f"{report.target} is blank for {found.calendar.span(gaps)} in all. Those are unknown."
         )
     ends = {name: one.y.index[-1] for name, one in found.series.items()}
     if early := [name for name, end in ends.items() if end < max(ends.values())]:
-        lines.append(f"The forecast starts earlier, where the rows stop, for {joined(early)}.")
+        lines.append(f"The forecast starts earlier, where the values stop, for {joined(early)}.")
     return lines + _on_patterns(report) + report.source.alerts
 
 
@@ -186,7 +186,9 @@ def _on_patterns(report: SeriesResults) -> list[str]:
         for time in result.outlook.attrs["spikes"][::-1]
     ]
     if spikes:
-        lines.append(f"Spikes, which are not allowed to steer the forecast: {joined(spikes)}.")
+        lines.append(
+            f"Far from what was expected, so kept from steering the forecast: {joined(spikes)}."
+        )
     if not any(result.outlook.attrs["seasons"] for result in results.values()):
         has_cycle = (report.settings["season"] or report.found.calendar.season) > 1
         why = (

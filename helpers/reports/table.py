@@ -128,7 +128,7 @@ class TableResult:
         self.importance = shared.groupby("columns")["importance"].sum()
         self.importance = self.importance.reindex(self.X.columns, fill_value=0.0).astype(float)
         self.importance = self.importance.sort_values(ascending=False, kind="stable")
-        self.clear_terms = terms[(share > np.where(is_clear, 0.01, 0.25)) & self.predicts]
+        self.clear_terms = terms[(share > np.where(is_clear, 0.01 * widths, 0.25)) & self.predicts]
         used = set(self.clear_terms["columns"].explode())
         self.kept = [name for name in self.X if name in used]
         self.pair_terms = terms[(widths == 2) & self.predicts]

@@ -51,6 +51,7 @@ RESAVED = {
     "leading empty column": lambda t: "," + csv(t).replace("\n", "\n,"),
     "spaces": lambda t: csv(t).replace(",", " , "),
     "repeated header": lambda t: csv(t[:9]) + csv(t[9:]),
+    "fenced": lambda t: f"```\n{csv(t)}```\n",
     "units": lambda t: csv(t).replace("\n", "\n" + ",".join(["(unit)"] * t.shape[1]) + "\n", 1),
     "NA": lambda t: csv(t, na_rep="NA"),
     **{
