@@ -13,7 +13,7 @@ from .terms import is_factor, read_term
 MOST_LEVELS, MOST_KNOTS = 1_000, 30
 MOST_SHAPES = 3_000  # fitting takes the cube of this
 REACH = 0.25  # a straight line goes on for this share of the range, and then stays level
-LEVEL, LINE, WAVE, GAP, PRODUCT, PAIR, CONSTANT = range(7)  # kinds of shape
+LEVEL, LINE, WAVE, BOWL, GAP, PRODUCT, PAIR, CONSTANT = range(8)  # kinds of shape
 BLANK = "(blank)"
 
 
@@ -139,7 +139,7 @@ def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, n
 def _curve_shapes(
     values: np.ndarray, most: int, has_gaps: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A straight line; waves through the knots, the faster the smaller; and a flag for a gap."""
+    """A straight line; waves through the knots, the faster the smaller; a square; a gap's flag."""
     present = np.sort(values[~np.isnan(values)])
     knots = np.unique(present)
     if len(knots) > most + 1:
@@ -157,6 +157,10 @@ def _curve_shapes(
         speed = np.arange(1, len(knots))[:, None]
         waves = np.cos(np.pi * speed * phase / len(knots)) / speed
         shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [WAVE] * len(waves)
+    if len(knots) > 2 and most > 2:  # waves follow the ranks, and so are stiff in the thin tails
+        bowl = ((points.clip(knots[0], knots[-1]) - present.mean()) / present.std()) ** 2
+        size = np.interp(present, points, bowl).std() or 1
+        shapes, blocks = [*shapes, np.append(bowl / size, 0)], [*blocks, BOWL]
     if has_gaps:
         shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, GAP]
     return points, np.array(shapes).reshape(-1, len(points) + 1), np.array(blocks, int)

@@ -35,8 +35,9 @@ class _Axis:
         whole = report.X[column].iloc[:: len(report.X) // 20_000 + 1]
         values = whole if self.part == "trend" else parts_of(column, whole)[term]
         index = self.effects.index
-        self.is_curve = not is_factor(values) and index.notna().sum() > 2 and self.part != "weekday"
-        if is_factor(values):
+        has_levels = is_factor(values) or values.dtype.kind == "b"
+        self.is_curve = not has_levels and index.notna().sum() > 2 and self.part != "weekday"
+        if has_levels:
             common = values.astype(object).fillna(BLANK).value_counts().index
             self.usual = common[common.isin(index)][:MOST_LEVELS]
         elif self.is_curve:
@@ -49,7 +50,7 @@ class _Axis:
         self.span = float(np.ptp(self.usual.dropna())) if is_number else 0.0
 
     def label(self, value: Any) -> str:
-        if pd.isna(value) or value is BLANK:
+        if pd.isna(value) or value == BLANK:
             return "blank"
         if self.part in {"weekday", "month"}:
             return (calendar.day_name if self.part == "weekday" else calendar.month_name)[

@@ -45,7 +45,7 @@ class Replay:
             parts.append(pd.DataFrame(part))
         columns = [MODEL, "low", "high", "origin", "actual", NAIVE, SEASONAL]
         rows = pd.concat(parts) if parts else pd.DataFrame(columns=columns, dtype=float)
-        return cls(rows.dropna(subset="actual"), min(len(parts), span / horizon))
+        return cls(rows.dropna(subset=["actual", MODEL]), min(len(parts), span / horizon))
 
     @property
     def _misses(self) -> pd.DataFrame:

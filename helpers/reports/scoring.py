@@ -113,6 +113,13 @@ class Scores:
         doubt = per_unit.std() * np.sqrt(len(per_unit)) / len(gains)
         return bool(gains.mean() > max(2 * doubt, by * self.miss(other)))
 
+    def predicts(self, method: str) -> bool:
+        """Smaller misses are not enough: always saying 0 has those, if the target seldom is not."""
+        ranks = self.actual.rank(), (self.actual - self.errors[method]).rank()
+        follows = ranks[1].nunique() > 1 < ranks[0].nunique() and ranks[0].corr(ranks[1]) > 0.3
+        explains = self.r2(method) > min(0, self.r2(MEAN) + 0.05)
+        return self.clearly_better(method, MEAN) and bool(explains or follows)
+
     def table(self) -> pd.DataFrame:
         rows = {name: (self.miss(name), self.r2(name)) for name in self.errors}
         table = pd.DataFrame.from_dict(rows, "index", columns=["average miss", "R²"])

@@ -51,11 +51,12 @@ class SeriesReport(SeriesResults):
             plots.show_note("Look at this in your data", *self.cautions, colour="#D55E00")
 
     def show_next_values(self) -> None:
+        outlook = self.outlook.dropna(subset="forecast")
         if len(self.results) == 1:
-            plots.show_table(self.outlook.droplevel("series").head(NEXT_VALUES), digits=None)
+            plots.show_table(outlook.droplevel("series").head(NEXT_VALUES), digits=None)
         else:
             each = max(1, 2 * NEXT_VALUES // len(self.results))
-            plots.show_table(self.outlook.groupby("series").head(each), digits=None)
+            plots.show_table(outlook.groupby("series").head(each), digits=None)
 
     def show_backtest(self) -> None:
         names = series_wording.method_names(self)

@@ -64,13 +64,14 @@ def _on_coverage(held: float) -> str:
 
 
 def _for_one(report: SeriesResults, result: SeriesResult) -> list[str]:
-    first, replay, found = result.outlook.iloc[0], result.replay, report.found
+    first = result.outlook.iloc[result.outlook["forecast"].notna().argmax()]
+    replay, found = result.replay, report.found
     likely = f" (90% range {amount(first['low'])} to {amount(first['high'])})"
+    mean, span = amount(result.outlook["forecast"].mean()), found.calendar.span(found.horizon)
+    later = f", and at {mean} on average over the next {span}" if found.horizon > 1 else ""
     lines = [
         f"{report.target} is forecast at {amount(first['forecast'])} for {moment(first.name)}"
-        f"{likely if first.notna().all() else ''}, and at"
-        f" {amount(result.outlook['forecast'].mean())} on average over the next"
-        f" {found.calendar.span(found.horizon)}."
+        f"{likely if first.notna().all() else ''}{later}."
     ]
     if not len(replay.rows):
         return [*lines, "The series is too short for a backtest, so this forecast is untested."]
@@ -189,6 +190,8 @@ def _on_patterns(report: SeriesResults) -> list[str]:
         lines.append(
             f"Far from what was expected, so kept from steering the forecast: {joined(spikes)}."
         )
+    if any(result.outlook["forecast"].hasnans for result in results.values()):
+        lines.append("Times of day that never have a value get no forecast.")
     if not any(result.outlook.attrs["seasons"] for result in results.values()):
         has_cycle = (report.settings["season"] or report.found.calendar.season) > 1
         why = (

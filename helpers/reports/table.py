@@ -9,7 +9,7 @@ from ..choosing.correlation import correlated_pairs
 from ..fitting.oddities import first_copies, wild
 from ..fitting.terms import is_factor
 from ..models.additive import AdditiveModel
-from .scoring import MEAN, OURS, Scores, make_folds
+from .scoring import OURS, Scores, make_folds
 from .screening import is_coded_label, likely_leaks, summands, unusable
 from .source import Source
 
@@ -116,7 +116,7 @@ class TableResult:
         schemes[SHUFFLED] = make_folds(copies), copies
         self.scores = {name: Scores.of(X, y, *way) for name, way in schemes.items() if way[0]}
         self.scheme, self.score = next(iter(self.scores.items()))
-        self.predicts = self.score.clearly_better(OURS, MEAN)
+        self.predicts = self.score.predicts(OURS)
 
     def _explain(self) -> None:
         """`importance` gives each column its own terms, and half of each pair that it is in."""

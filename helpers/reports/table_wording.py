@@ -14,7 +14,7 @@ def verdict(report: TableResult) -> list[str]:
     ours, booster, linear, mean = (amount(score.miss(m)) for m in (OURS, BOOSTER, LINEAR, MEAN))
     rivals = f"a plain linear model by {linear} and boosted trees by {booster}"
     better = [m for m in (BOOSTER, LINEAR) if score.clearly_better(m, OURS, 0.03)]
-    better = [method for method in better if score.clearly_better(method, MEAN)]
+    better = [method for method in better if score.predicts(method)]
     if not report.predicts:
         who = "This model does not predict" if better else "Nothing here predicts"
         when = "" if report.scheme == SHUFFLED else f", with {report.scheme}"
@@ -30,7 +30,7 @@ def verdict(report: TableResult) -> list[str]:
         ]
         if score.r2(OURS) < 0.1:
             lines.append("That beats the mean, but leaves nearly all the variation unexplained.")
-    if better:
+    if better and score.r2(OURS) < 0.9999:
         best = min(better, key=score.miss)
         gain = 1 - score.miss(best) / score.miss(OURS)
         lines.append(

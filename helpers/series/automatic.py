@@ -38,7 +38,7 @@ def auto_forecast(
     `drivers` is a DataFrame by date, such as prices or holidays, that reaches over the horizon.
     `season` is the number of steps in a cycle, if the dates don't say. A lone spike is replaced
     by what its neighbours suggest, and listed in `attrs["spikes"]`. The latest 20,000 steps count.
-    Fewer than three values give no interval.
+    Fewer than three values give no interval, and a time of day that never has a value, no forecast.
 
     >>> tunnel = helpers.load_dataset("tunnel")["NumVehicles"]
     >>> outlook = helpers.auto_forecast(tunnel, horizon=7)
@@ -60,13 +60,14 @@ def auto_forecast(
     actual, longest = scale.forward(observed), max(periods, default=1)
 
     with one_thread():
-        effects, rest, is_spike = _separate(actual, blocks, max([longest, *echoes]))
+        effects, rest, is_spike = _separate(actual, blocks, len(seasons), max([longest, *echoes]))
         pattern = sum(effects, np.zeros(len(timeline.values)))
         unexplained = actual - pattern[: len(actual)]
         continued = Continuation(rest, horizon, min(periods, default=1))
         if count >= LONG:
             continued.add_lags(unexplained, periods, echoes)
     middle = continued.paths[-1] + pattern[len(actual) :]
+    middle[_is_closed(timeline)] = np.nan
     margin = continued.margins(unexplained, level, longest) if count >= 3 else np.nan
     paths = {"forecast": middle, "low": middle - margin, "high": middle + margin}
     outlook = pd.DataFrame({name: scale.back(path) for name, path in paths.items()}, future)
@@ -84,6 +85,14 @@ def auto_forecast(
         },
     }
     return outlook
+
+
+def _is_closed(timeline: Timeline) -> np.ndarray:
+    """Future times of day that have had no value on any of five or more days."""
+    if timeline.calendar.unit != "clock" or timeline.length < 5 * timeline.calendar.season:
+        return np.zeros(timeline.horizon, bool)
+    phases = np.arange(len(timeline.values)) % timeline.calendar.season
+    return ~np.isin(phases[timeline.length :], phases[~np.isnan(timeline.values)])
 
 
 class _Scale:
@@ -115,7 +124,7 @@ def _by_value(timeline: Timeline, drivers: Any, name: Hashable, effect: np.ndarr
 
 
 def _separate(
-    actual: np.ndarray, blocks: list[Block], period: int
+    actual: np.ndarray, blocks: list[Block], seasons: int, period: int
 ) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
     """Each block's effect; the rest, with gaps and spikes filled in; and where the spikes are."""
     steps, is_spike = np.arange(len(actual)), np.zeros(len(actual), bool)
@@ -129,7 +138,9 @@ def _separate(
         changes = np.abs(np.diff(rest, prepend=rest[0]))
         usual = np.quantile(changes, 0.8) / 1.81  # for normal noise, its standard deviation
         # A spike bends the seasons, and so its own month in other years. Take the worst first.
+        # A holiday that merely fails to show its usual effect is no spike.
         found = jumps > max(SPIKE * usual, jumps.max() / 2.5)
+        found &= jumps > 1.5 * sum(np.abs(effect[known]) for effect in effects[seasons:])
         found &= len(known) >= 12 and usual > 1e-6
         if attempt == 2 or not (found.any() or (attempt == 0 and len(known) >= LONG)):
             break

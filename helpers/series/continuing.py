@@ -101,8 +101,8 @@ class Continuation:
         sizes = np.nansum(np.minimum(misses, cap) * weights, axis=0) / (
             weights.sum(axis=0) + 1e-300
         )
-        sizes = np.maximum.accumulate(sizes) + 1e-300
-        ratios = (misses / sizes)[~np.isnan(misses)]
+        sizes = np.maximum.accumulate(sizes)
+        ratios = (misses / (sizes + 1e-300))[~np.isnan(misses)]
         normal = stdtrit(length - 1, (1 + level) / 2) * np.sqrt(np.pi / 2)
         multiple = normal + (np.quantile(ratios, level) - normal) * length / (length + 100)
         sizes = np.append(sizes, sizes[-1] * np.sqrt(self.ahead[tested:] / tested))

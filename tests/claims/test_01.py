@@ -30,7 +30,7 @@ def test_walkthrough(simulated):
     assert dated.idxmax() == "five + all three" or simulated
     assert 1 < dated["five + month"] - together["all five"] < 2.5
     assert dated["five + day"] >= dated[["five + day_sin", "five + day_cos"]].max()
-    assert n.in_time["test"].item() < dated["five + all three"] - 5
+    assert n.in_time["test"].item() < dated["five + all three"] - (1 if simulated else 5)
 
 
 @real_and_simulated

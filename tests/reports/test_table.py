@@ -112,6 +112,10 @@ def test_one_wild_cell_is_named_and_changes_no_verdict(saved, column):
     assert f"{column} in row 42" in said(report)
 
 
+def test_always_saying_zero_is_not_predicting(saved):
+    assert not TableReport(saved(noise(120, 1).assign(y=np.arange(120) == 3)), "y").predicts
+
+
 def test_skew_on_few_rows(saved):
     table = np.exp(noise(50, 1)).eval("y = 100 * x0 * y ** 0.3")
     assert TableReport(saved(table), "y").kept == ["x0"]
@@ -123,11 +127,12 @@ def test_copies_share_a_fold(saved):
     assert "Copies of an earlier row: 160 of the 200" in said(report)
 
 
-@pytest.mark.parametrize("tick", ["x", 1])
+@pytest.mark.parametrize("tick", ["x", 1, True])
 def test_a_tick_box_is_a_factor(saved, tick):
     table = noise(columns=1).assign(ticked=np.resize([tick, *[None] * 9], 300))
     table["y"] += 5 * table["ticked"].notna()
-    assert TableReport(saved(table), "y").kept == ["ticked"]
+    [card] = effect_cards.column_cards(TableReport(saved(table), "y"))
+    assert card.sentence.endswith(f"higher where ticked is {tick} than where it is blank.")
 
 
 def test_a_target_that_adds_up_is_a_leak(saved):
@@ -220,7 +225,8 @@ def test_hundreds_of_levels(saved):
         0.46, abs=0.05
     )  # half the variance, less the cost of 400 means
     names = pasted(report)
-    assert names["model"].score(names["X"], names["y"]) > 0.5
+    by_shop = 1 - (table["y"] - table["y"].groupby(shop).transform("mean")).var() / table["y"].var()
+    assert names["model"].score(names["X"], names["y"]) == approx(by_shop, abs=0.01)
 
 
 @pytest.mark.parametrize("structure", ["date", "group"])

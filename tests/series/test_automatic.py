@@ -60,3 +60,9 @@ def test_flat_and_tiny_series(values):
 def test_counts_are_never_forecast_below_zero():
     outlook = helpers.auto_forecast(noisy(np.linspace(30, 0, 40)).clip(0), horizon=30)
     assert outlook.min(axis=None) == 0
+
+
+def test_closed_hours_get_no_forecast():
+    y = noisy(np.full(240, 50), "h").between_time("09:00", "17:00")
+    forecast = helpers.auto_forecast(y, horizon=24)["forecast"].dropna()
+    assert forecast.index.hour.tolist() == list(range(9, 18))
