@@ -20,7 +20,7 @@ DEVELOPMENT = {
     "mlba/WestRoxbury": ["TOTAL VALUE", "TAX"],
     "mlba/Airfares": ["FARE"],
 }
-# Named before the model was written, and first run after its settings were fixed.
+# No setting of the model was chosen by its score on these.
 UNSEEN = {
     "ISLP/Boston": ["medv"],
     "ISLP/College": ["Grad.Rate"],
