@@ -106,9 +106,9 @@ def _text_grid(text: str, separator: str) -> pd.DataFrame:
         return "skip"
 
     names = [str(place) for place in range(width)]
-    content = (
-        re.sub(f'(?<={re.escape(separator)}) +"', '"', text) if f'{separator} "' in text else text
-    )
+    # Arrow needs a cell's opening quote to come first. Matching whole cells spares their insides.
+    quoted_cell = f'(?m)(?:^|(?<={re.escape(separator)})) *("[^"]*(?:""[^"]*)*")'
+    content = re.sub(quoted_cell, r"\1", text) if f'{separator} "' in text else text
     try:
         grid = pyarrow.csv.read_csv(
             pa.BufferReader(content.encode() + b"\n"),

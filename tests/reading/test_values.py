@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
+import helpers
 from helpers import read_table
 
 
@@ -161,3 +162,11 @@ def test_half_converted_dates_are_refused_and_can_be_mended(workbook):
 @pytest.mark.parametrize("name", ["visitors per day", "sales to date"])
 def test_a_name_alone_makes_no_date(read, name):
     assert column(read, [25000, 26000], name)[0] == [25000, 26000]
+
+
+def test_spaces_inside_a_quoted_cell_are_kept(tmp_path):
+    file = tmp_path / "reviews.csv"
+    file.write_text('review,stars,by\n"She said, ""go"".",4, "Lee, A"\n"No, ""stay""",2, "Ng, B"\n')
+    table = helpers.read_table(file)
+    assert table["review"].tolist() == ['She said, "go".', 'No, "stay"']
+    assert table["by"].tolist() == ["Lee, A", "Ng, B"]
