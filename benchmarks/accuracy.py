@@ -17,7 +17,7 @@ from sklearn.metrics import r2_score, root_mean_squared_error
 from sklearn.model_selection import train_test_split
 
 import helpers
-from helpers.reports import SeriesReport, Source, TableReport
+from feature_lessons.reports import SeriesReport, Source, TableReport
 
 from . import real_series, real_tables
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from helpers.files import COURSE
+from feature_lessons.files import COURSE
 
 from .tables import table
 
@@ -40,7 +40,7 @@ def lessons() -> Iterator[Timing]:
         floor = _seconds("papermill", imports, out, "-k", "python3", "-l", "python", runs=3)
         for path in sorted((COURSE / "notebooks").glob("*.ipynb")):
             yield path.stem, _seconds("papermill", path, out), "imports only", floor, "s", 4
-        run = "helpers.course", "run", "--out", folder, "--jobs"
+        run = "feature_lessons", "run", "--out", folder, "--jobs"
         two, one = (_seconds(*run, jobs, runs=1) for jobs in "21")
         yield "lessons run, two jobs", two, "one job", one, "s", 0.65
 
@@ -66,7 +66,7 @@ def _report(data: pd.DataFrame, *options: str) -> tuple[float, float]:
         arguments = ["report", str(path), "--target", "y", "--out", folder, *options]
         start, peak = perf_counter(), 0
         process = psutil.Popen(
-            [sys.executable, "-m", "helpers.course", *arguments], stdout=subprocess.DEVNULL
+            [sys.executable, "-m", "feature_lessons", *arguments], stdout=subprocess.DEVNULL
         )
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):

@@ -8,9 +8,9 @@ import nbformat
 from docutils import nodes
 from latex2mathml.converter import convert
 
-from helpers.course.cells import exercise_in, has_tag
-from helpers.course.lessons import material
-from helpers.course.marking import Prediction, SealedTest
+from feature_lessons.answers import material
+from feature_lessons.cells import exercise_in, has_tag
+from feature_lessons.marking import Prediction, SealedTest
 
 project = html_title = "feature-lessons"
 author = "The feature-lessons developers"

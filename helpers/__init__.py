@@ -21,7 +21,7 @@ _MODULE_OF = {
     "ablation": "choosing.ablation",
     "linear_model": "models.linear",
     "TrendPlusResiduals": "models.hybrid",
-    "AdditiveModel": "models.additive",
+    "AdditiveModel": "models.additive.model",
     "cyclical": "series.cycles",
     "calendar_cycle": "series.cycles",
     "fourier_terms": "series.cycles",

@@ -1,12 +1,11 @@
-"""Where the course's own files are, and how to write a file without harming another."""
+"""Where the bundled data is, and how to write a file without leaving half of one."""
 
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries notebooks/, data/ and docs/ inside the package; a checkout has them beside it.
-COURSE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+# A wheel carries data/ inside the package; a checkout has it beside the package.
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -16,12 +15,3 @@ def write_whole(path: Path, content: bytes) -> None:
         draft = Path(folder) / path.name
         draft.write_bytes(content)
         draft.replace(path)
-
-
-def unused(path: Path) -> Path:
-    """`path`, or the first of path-2, path-3, ... that does not exist."""
-    candidate, number = path, 1
-    while os.path.lexists(candidate):
-        number += 1
-        candidate = path.with_stem(f"{path.stem}-{number}")
-    return candidate

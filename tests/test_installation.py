@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.course.readiness import readiness
-from helpers.files import COURSE
+from feature_lessons.readiness import readiness
+from helpers.files import DATA
 from helpers.installation import command
 
 
@@ -13,7 +13,7 @@ def test_an_old_library_that_is_still_loaded_is_named(monkeypatch):
     assert state == "too old"
     assert advice.startswith("pandas 2.2.2 is loaded, and the course needs pandas>=3.0. Restart")
     with pytest.raises(ImportError, match="Restart"):
-        helpers.read_table(COURSE / "data" / "tunnel.csv")
+        helpers.read_table(DATA / "tunnel.csv")
 
 
 def test_commands_are_spelt_as_the_user_types_them(monkeypatch):

@@ -13,11 +13,19 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.files import COURSE
+from feature_lessons.files import COURSE
 
 REFERENCE = (COURSE / "docs" / "reference.md").read_text("utf-8")
-LAYERS = dict.fromkeys(["reading", "datasets", "plots"], 0)
-LAYERS |= {"fitting": 1, "models": 2, "series": 3, "choosing": 4, "reports": 5, "course": 6}
+# From the bottom up. A package's own modules, such as `arguments`, are below all of its folders.
+LAYERS = {"helpers": 0} | dict.fromkeys(["helpers.reading", "helpers.datasets", "helpers.plots"], 1)
+for layer in [
+    *(f"helpers.{name}" for name in ["fitting", "models", "series", "choosing"]),
+    "feature_lessons",
+    *(f"feature_lessons.{name}" for name in ["reports", "marking", "answers", "copies", "command"]),
+]:
+    LAYERS[layer] = max(LAYERS.values()) + 1
+SOURCES = sorted([*COURSE.glob("helpers/**/*.py"), *COURSE.glob("feature_lessons/**/*.py")])
+ENTRY_POINTS = [COURSE / "feature_lessons" / name for name in ("__init__.py", "__main__.py")]
 
 
 def test_importing_helpers_loads_no_heavy_library():
@@ -26,20 +34,38 @@ def test_importing_helpers_loads_no_heavy_library():
     assert not {"matplotlib", "seaborn", "sklearn", "statsmodels", "scipy", "pandas"} & set(loaded)
 
 
-@pytest.mark.parametrize(
-    "path", sorted((COURSE / "helpers").glob("*/**/*.py")), ids=lambda path: path.stem
-)
-def test_a_folder_imports_only_from_those_below_it(path):
+def imports_of(path):
     package = ".".join(path.relative_to(COURSE).parent.parts)
-    own = LAYERS[package.split(".")[1]]
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            for parts in (f"{module}.{alias.name}".split(".") for alias in node.names):
-                if parts[0] == "helpers" and parts[1] != package.split(".")[1]:
-                    assert LAYERS.get(parts[1], -1) < own, parts
-        elif isinstance(node, ast.Import) and own < LAYERS["course"]:
-            assert "helpers" not in [alias.name.split(".")[0] for alias in node.names]
+            yield from (f"{module}.{alias.name}".split(".") for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+
+
+def layer_of(parts):
+    folder = ".".join(parts[:2])
+    return folder if folder in LAYERS else parts[0]
+
+
+def test_a_folder_imports_only_from_those_below_it():
+    for path in set(SOURCES) - set(ENTRY_POINTS):
+        own = layer_of(path.relative_to(COURSE).parts)
+        for parts in imports_of(path):
+            if (other := layer_of(parts)) != own:
+                assert LAYERS.get(other, -1) < LAYERS[own], (path, parts)
+
+
+def test_helpers_needs_nothing_that_runs_the_course():
+    kit = {"feature_lessons", "papermill", "nbconvert", "nbformat", "nbclient", "tools"}
+    program = "import sys; from helpers import *; print(*{n.split('.')[0] for n in sys.modules})"
+    assert not kit & set(
+        subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    )
+    for path in COURSE.glob("helpers/**/*.py"):
+        assert not kit & {parts[0] for parts in imports_of(path)}, path
+        assert ["helpers"] not in imports_of(path), path
 
 
 def test_the_conda_packages_are_those_of_pyproject():

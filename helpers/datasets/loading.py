@@ -5,7 +5,7 @@ from io import StringIO
 import pandas as pd
 
 from ..arguments import require_choice, require_names
-from ..files import COURSE
+from ..files import DATA
 from . import simulated
 from .downloads import DataUnavailableError, local_files
 
@@ -34,7 +34,7 @@ def load_dataset(name: str, *, fallback: str | None = None) -> pd.DataFrame:
     elif name == "cruise_ships":
         table = pd.read_csv(StringIO(*texts.values())) if texts else simulated.cruise_ships()
     else:
-        path = COURSE / "data" / f"{name}.csv"
+        path = DATA / f"{name}.csv"
         table = pd.read_csv(path, index_col=_DATE_COLUMN.get(name), parse_dates=True)
     table.attrs["simulated"] = bool(why_not)
     if why_not:

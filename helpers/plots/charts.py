@@ -243,19 +243,3 @@ def pair_plot(table: pd.DataFrame, *, title: str) -> Figure:
                 axes.set_yticks([])
     figure.align_ylabels()
     return figure
-
-
-@styled
-def effect_curve(effects: pd.DataFrame, *, x: str, y: str) -> Figure:
-    """A small curve of `effect` in a band from `low` to `high`, for a page that shows many."""
-    figure = Figure((4, 2.3))
-    axes = figure.add_axes((0.21, 0.22, 0.75, 0.75))  # fixed margins draw in half the time
-    axes.fill_between(effects.index, effects["low"], effects["high"], color=BLUE, alpha=0.2, lw=0)
-    axes.axhline(0, color=GREY, lw=0.8)
-    axes.plot(effects.index, effects["effect"])
-    axes.set(xlabel=shortened(x, 36), ylabel=shortened(y, 24))
-    axes.yaxis.set_major_locator(MaxNLocator(4))
-    if effects.index.dtype.kind != "M":
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=bool((effects.index % 1 == 0).all())))
-    axes.tick_params(labelsize=9)
-    return figure

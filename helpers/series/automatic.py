@@ -10,7 +10,7 @@ from scipy.ndimage import median_filter
 from ..arguments import require_count, require_number
 from ..fitting.terms import is_factor
 from ..fitting.threads import one_thread
-from ..models.scales import Scale
+from ..models.additive.scales import Scale
 from .continuing import LONG, Continuation, level_of
 from .patterns import Block, driver_blocks, fitted_effects, season_blocks
 from .timeline import Timeline

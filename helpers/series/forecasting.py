@@ -8,10 +8,10 @@ import pandas as pd
 
 from ..arguments import as_frame
 from ..fitting.design import Design
-from ..fitting.rolling import RollingFit
 from ..fitting.terms import Term, read_terms
 from ..models.linear import is_plain_least_squares, ready_for
 from .lags import checked_lags
+from .rolling import RollingFit
 from .timeline import Timeline
 
 _ROWS_AT_ONCE = 100_000

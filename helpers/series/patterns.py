@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
-from ..fitting.bases import bases_of, look_up
 from ..fitting.penalised import Sums, tuned
+from ..models.additive.bases import bases_of, look_up
 from .timeline import Timeline
 
 _MOST_PHASES, _YEAR = 60, 365.2425

@@ -9,8 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from helpers.course import Lesson, lesson, notebooks
-from helpers.course.cells import has_tag
+from feature_lessons import notebooks
+from feature_lessons.cells import has_tag
+from feature_lessons.marking import lesson
+from feature_lessons.marking.lesson import Lesson
 from helpers.datasets import loading
 from helpers.plots import display
 

@@ -1,4 +1,4 @@
-from helpers.reports import SeriesReport, Source
+from feature_lessons.reports import SeriesReport, Source
 
 OTHER_SETTINGS = {"horizon": 4, "step": "week", "repeats": "mean"}
 

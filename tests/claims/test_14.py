@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 import helpers
-from helpers.course import lessons, notebooks
-from helpers.course.working_copy import prepared
+from feature_lessons import answers, notebooks
+from feature_lessons.copies.working_copy import prepared
 
 from .running import right, run, wrong
 
@@ -84,7 +84,7 @@ def no_model():
 @pytest.fixture
 def open_test(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda answer: lessons.material(14).exercises["sealed_test"].mark(None, answer)
+    return lambda answer: answers.material(14).exercises["sealed_test"].mark(None, answer)
 
 
 def test_the_notebook_holds_no_sale_of_2010():

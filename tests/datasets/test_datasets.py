@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.course.cli import main
+from feature_lessons.command.cli import main
 from helpers.datasets import downloads
-from helpers.files import COURSE
+from helpers.files import DATA
 
 BUNDLED_HASHES = {
     "ames": "fe79bf2e70d53404ee2fe01206e896a8d0f61a829c96e37419ae8270aac4802f",
@@ -54,7 +54,7 @@ def served(no_data, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("name", BUNDLED_HASHES)
 def test_bundled_files_are_unchanged(name):
-    content = (COURSE / "data" / f"{name}.csv").read_bytes()
+    content = (DATA / f"{name}.csv").read_bytes()
     assert hashlib.sha256(content).hexdigest() == BUNDLED_HASHES[name]
 
 

@@ -9,9 +9,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import helpers
-from helpers.fitting.oddities import first_copies, wild
 from helpers.fitting.penalised import Ridge, Sums
-from helpers.models import additive
+from helpers.models.additive.oddities import first_copies, wild
 
 
 @parametrize_with_checks([helpers.AdditiveModel()])
@@ -44,7 +43,7 @@ def test_the_ridge_and_its_leave_one_out_agree_with_scikit_learn():
 
 @pytest.mark.parametrize("sample", [10_000, 1_000])
 def test_planted_effects_are_recovered(monkeypatch, sample):
-    monkeypatch.setattr(additive, "SAMPLE", sample)
+    monkeypatch.setattr("helpers.models.additive.model.SAMPLE", sample)
     X, y, _ = planted()
     model = pickle.loads(pickle.dumps(helpers.AdditiveModel().fit(X, y)))
     wave = model.effects("wave")

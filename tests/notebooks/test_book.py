@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from helpers.course import lessons, notebooks
-from helpers.files import COURSE
+from feature_lessons import answers, notebooks
+from feature_lessons.files import COURSE
 
 from .test_browser import CHROMIUM
 
@@ -24,12 +24,12 @@ def test_on_a_phone(tmp_path):
         for path in sorted(tmp_path.glob("site/[dn]*/*.html")):
             page.goto(path.as_uri())
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name
-        for number in lessons.NUMBERS:
+        for number in answers.NUMBERS:
             [path] = notebooks.paths([str(number)])
             page.goto((tmp_path / "site/notebooks" / path.name).with_suffix(".html").as_uri())
             text = page.locator("article").inner_text()
             folds = 1 if "capstone" in path.name else 2  # its solution is for instructors
-            exercises = lessons.material(number).exercises
+            exercises = answers.material(number).exercises
             assert page.locator("details.answer").count() == folds * len(exercises)
             for unwanted in [
                 "Not attempted",

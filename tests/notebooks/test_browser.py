@@ -40,7 +40,7 @@ def lab(tmp_path):
         "JUPYTER_CONFIG_DIR": str(tmp_path),
         "JUPYTER_DATA_DIR": str(tmp_path),
     }
-    command = [sys.executable, "-m", "helpers.course", "start", tmp_path / "mes leçons"]
+    command = [sys.executable, "-m", "feature_lessons", "start", tmp_path / "mes leçons"]
     with subprocess.Popen(command, env=environment) as process:
         address = f"http://127.0.0.1:{port}"
         try:

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from helpers.course import lessons, notebooks
-from helpers.course.cells import exercise_in, has_tag, names_in
+from feature_lessons import answers, notebooks
+from feature_lessons.cells import exercise_in, has_tag, names_in
 
 from ..claims.running import answers_to, claims_of
 
@@ -81,7 +81,7 @@ def test_careless_answers_change_nothing_and_stored_figures_are_fresh(path, tmp_
     executed = notebooks.execute(notebook, within=tmp_path)
     assert notebooks.failure(executed) is None
     statuses = [status for _, status in notebooks.recorded(executed, "exercise")]
-    exercises = lessons.material(number).exercises if number in lessons.NUMBERS else {}
+    exercises = answers.material(number).exercises if number in answers.NUMBERS else {}
     assert statuses == ["opened" if name == "sealed_test" else "correct" for name in exercises]
     for before, after in zip(stored.cells, executed.cells, strict=True):
         if before.cell_type == "code" and not has_tag(before, "exercise"):

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from helpers.course import lessons, notebooks
+from feature_lessons import answers, notebooks
 from helpers.datasets.loading import REMOTE
 
 from ..claims.running import claims_of, visible_outputs
@@ -33,9 +33,9 @@ def test_runs_with_other_parameters(path, without_remote_data):
     executed = notebooks.execute(stored, settings)
     assert notebooks.failure(executed) is None
     assert texts(executed) != texts(stored)
-    if number not in lessons.NUMBERS:
+    if number not in answers.NUMBERS:
         return
-    material, shown = lessons.material(number), texts(executed)
+    material, shown = answers.material(number), texts(executed)
     assert set(settings) == set(material.parameters)
     assert ("describe the defaults" in shown[0]) == bool(settings)
     simulated = material.data in REMOTE
@@ -86,7 +86,7 @@ def test_plain_papermill_refuses_bad_parameters(tmp_path, name, value, message):
     assert message in result.stderr
 
 
-@pytest.mark.parametrize("number", lessons.NUMBERS[1:])
+@pytest.mark.parametrize("number", answers.NUMBERS[1:])
 def test_no_parameter_is_ignored(number):
     usual = list(visible_outputs(number, {}))
     for name, value in claims_of(number).OTHER_SETTINGS.items():

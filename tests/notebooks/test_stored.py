@@ -9,12 +9,12 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from helpers.course import lessons, notebooks
-from helpers.course.parameters import parameters_of
-from helpers.files import COURSE
+from feature_lessons import answers, notebooks
+from feature_lessons.files import COURSE
+from feature_lessons.parameters import parameters_of
 
 every_notebook = pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.name[:2])
-every_lesson = pytest.mark.parametrize("number", lessons.NUMBERS[1:])
+every_lesson = pytest.mark.parametrize("number", answers.NUMBERS[1:])
 
 
 def cells(path, kind):
@@ -73,7 +73,7 @@ def test_the_text_describes_the_parameters_cell(number):
     in_cell = parameters_of(notebooks.read(lesson_path(number)))
     in_cell.pop("fallback", None)
     assert in_cell == {
-        name: default for name, (default, _, _) in lessons.material(number).parameters.items()
+        name: default for name, (default, _, _) in answers.material(number).parameters.items()
     }
 
 
@@ -81,7 +81,7 @@ def test_the_text_describes_the_parameters_cell(number):
 def test_every_published_figure_is_stored_with_a_verdict(number):
     stored = notebooks.recorded(notebooks.read(lesson_path(number)), "published")
     verdicts = {row["figure"]: row["verdict"] for _, rows in stored for row in rows}
-    assert list(verdicts) == [f.label for f in lessons.material(number).published.values()]
+    assert list(verdicts) == [f.label for f in answers.material(number).published.values()]
     assert not {"MISSED", "not checked"} & set(verdicts.values())
 
 

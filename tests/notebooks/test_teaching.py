@@ -7,16 +7,16 @@ from statistics import median
 
 import pytest
 
-from helpers.course import lessons, notebooks
-from helpers.course.cells import exercise_in, has_tag, names_in
-from helpers.course.marking import Task
-from helpers.files import COURSE
+from feature_lessons import answers, notebooks
+from feature_lessons.cells import exercise_in, has_tag, names_in
+from feature_lessons.files import COURSE
+from feature_lessons.marking import Task
 
 from ..claims.running import answers_to
 
-every_lesson = pytest.mark.parametrize("number", lessons.NUMBERS)
+every_lesson = pytest.mark.parametrize("number", answers.NUMBERS)
 CAPSTONE = 14  # a brief, with no walkthrough
-TAUGHT = [number for number in lessons.NUMBERS if number != CAPSTONE]
+TAUGHT = [number for number in answers.NUMBERS if number != CAPSTONE]
 GLOSSARY = (COURSE / "docs" / "glossary.md").read_text("utf-8")
 OPTION = re.compile(r"<summary>\((\w)\) (.*?)</summary><p><b>(Right|Not quite)")
 
@@ -49,7 +49,7 @@ def test_it_explains_more_than_it_codes(number):
 
 @every_lesson
 def test_no_call_is_used_before_it_is_explained(number):
-    so_far = "\n".join(prose(earlier) for earlier in lessons.NUMBERS if earlier <= number)
+    so_far = "\n".join(prose(earlier) for earlier in answers.NUMBERS if earlier <= number)
     code = "\n".join(cell.source for cell in visible(number))
     imported = ", ".join(re.findall(r"from (?:sklearn|scipy|statsmodels)\S* import (.*)", code))
     for name in [*filter(None, imported.split(", ")), *re.findall(r"helpers\.(\w+)\(", code)]:
@@ -63,7 +63,7 @@ def test_any_exercise_or_folded_cell_can_be_skipped(number):
         names = names_in(cell.source)
         assert names.reads <= needed_safely, cell.source
         if has_tag(cell, "exercise"):
-            exercise = lessons.material(number).exercises[exercise_in(cell)]
+            exercise = answers.material(number).exercises[exercise_in(cell)]
             assert exercise_in(cell) not in needed_safely
             assert not isinstance(exercise, Task) or names_in(exercise.code).reads <= needed_safely
         elif has_tag(cell, "hide-input"):
@@ -76,7 +76,7 @@ def test_any_exercise_or_folded_cell_can_be_skipped(number):
 
 @pytest.mark.parametrize("number", TAUGHT)
 def test_the_help_fades(number):
-    exercises = lessons.material(number).exercises
+    exercises = answers.material(number).exercises
     sources = {exercise_in(c): c.source for c in cells(number) if has_tag(c, "exercise")}
     assert list(sources) == list(exercises)
     labels = re.findall(r"\*\*Exercise (\d+\.\d+) · (.*?)\.\*\*", prose(number))
@@ -101,7 +101,7 @@ def test_a_building_lesson_checks_three_answers_for_leaks(number):
         for answer in answers_to(number)
         if re.search("own row|known yet|learns from|own target", answer.marking[1] or "")
     ]
-    assert len(lessons.material(number).exercises) >= 5
+    assert len(answers.material(number).exercises) >= 5
     assert len(set(caught)) >= 3
 
 
@@ -132,4 +132,4 @@ def test_the_map_and_the_guide_give_its_minutes(number):
 def test_the_glossary_names_the_lesson_that_introduces_each_term():
     for term, number in re.findall(r"^## (.*)\n\n.*\((\d\d)\)$", GLOSSARY, re.M):
         link = f"glossary.md#{term.replace(' ', '-')})"
-        assert next(n for n in lessons.NUMBERS if link in prose(n)) == int(number), term
+        assert next(n for n in answers.NUMBERS if link in prose(n)) == int(number), term

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from helpers import read_table
-from helpers.files import COURSE
+from helpers.files import DATA
 from helpers.reading import MissingCodeWarning, text_files
 
 BUNDLED = {"auto_mpg": [], "book_sales": ["Date"], "carseats": [], "tunnel": ["Day"]}
@@ -73,7 +73,7 @@ RESAVED = {
 
 
 def clean(name):
-    return pd.read_csv(COURSE / "data" / f"{name}.csv", na_values="?", parse_dates=BUNDLED[name])
+    return pd.read_csv(DATA / f"{name}.csv", na_values="?", parse_dates=BUNDLED[name])
 
 
 @pytest.mark.parametrize("way", RESAVED)

@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.reports import Source
+from feature_lessons.reports import Source
 
 
 @pytest.fixture(autouse=True)

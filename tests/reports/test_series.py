@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from feature_lessons.reports import SeriesReport
+from feature_lessons.reports.replay import Replay
+from feature_lessons.reports.series_wording import method_names
 from helpers import auto_forecast
-from helpers.reports import SeriesReport
-from helpers.reports.replay import Replay
-from helpers.reports.series_wording import method_names
 
 
 def said(report):

@@ -9,9 +9,9 @@ from pytest import approx
 from sklearn.model_selection import cross_val_predict
 
 import helpers
+from feature_lessons.reports import Source, TableReport, effect_cards, plain_errors, source
+from feature_lessons.reports.scoring import LINEAR, OURS
 from helpers.plots import display
-from helpers.reports import Source, TableReport, effect_cards, plain_errors, source
-from helpers.reports.scoring import LINEAR, OURS
 
 from .. import slow_way
 

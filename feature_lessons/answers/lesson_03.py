@@ -1,0 +1,102 @@
+import pandas as pd
+
+import helpers
+
+from ..marking import Trials, prediction, reads_ahead, require, task
+from ..marking.published import Published
+from ..parameters import Parameter
+from .scoring import require_values
+
+DATA = "tunnel"
+PARAMETERS = {"lag": Parameter(1, 1, 21), "test_days": Parameter(90, 14, 365)}
+PUBLISHED = {
+    "books_start": Published("First five hardcover sales", [139, 128, 172, 139, 191]),
+    "tunnel_start": Published("First five tunnel counts", [103536, 92051, 100795, 102352, 106569]),
+    "slope": Published("Trend, vehicles per day", 22.5, tolerance=0.05, digits=4),
+    "intercept": Published("Trend, vehicles on day 0", 98176, tolerance=0.5, digits=1),
+}
+_NO_PEEKING = (reads_ahead("NumVehicles", notice="1D"),)
+
+
+@task(
+    hint="shift(k) moves each value k rows later.",
+    why="The first two days are empty, since nothing is known from before the series began.",
+    experiments=_NO_PEEKING,
+    mistakes={
+        "That is lag 1.": lambda tunnel: tunnel["NumVehicles"].shift(1),
+        "Zeros invent two days without traffic. Leave them empty.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(2).fillna(0)
+        ),
+    },
+)
+def two_day_lag(tunnel: pd.DataFrame) -> pd.Series:
+    return tunnel["NumVehicles"].shift(2)
+
+
+@prediction(
+    options={"364": "364", "365": "365"},
+    outcome=lambda r: r.idxmax().split()[-1],
+    hint="What day of the week was it 365 days ago?",
+    why="364 days are 52 whole weeks, so that lag matches the weekday as well as the season.",
+)
+def last_year(tunnel: pd.DataFrame) -> pd.Series:
+    return pd.Series({f"r at lag {k}": tunnel["NumVehicles"].autocorr(k) for k in (364, 365)})
+
+
+def _outages(tunnel: pd.DataFrame) -> Trials:
+    outage = pd.date_range("2004-03-10", "2004-03-12")
+    return {
+        "the tunnel without 10 to 12 March 2004": (tunnel.drop(outage),),
+        "the tunnel with a fifth of its days missing": (
+            tunnel.sample(frac=0.8, random_state=0).sort_index(),
+        ),
+    }
+
+
+@task(
+    hint='Use helpers.add_lags and take its new column, or try .shift(7, freq="D").',
+    why="Where the day a week before is missing, the feature is empty, as it should be.",
+    trials=_outages,
+    experiments=_NO_PEEKING,
+    mistakes={
+        "That goes seven rows back, which after a gap is more than seven days.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(7)
+        ),
+    },
+)
+def last_week(tunnel: pd.DataFrame) -> pd.Series:
+    return helpers.add_lags(tunnel, "NumVehicles", [7])["NumVehicles_lag_7"]
+
+
+def _judge_forecast(forecast: pd.Series, tunnel: pd.DataFrame) -> None:
+    counts = tunnel["NumVehicles"]
+    require_values(forecast[56:])
+    ours, naive = ((guess - counts)[56:].abs().mean() for guess in (forecast, counts.shift(7)))
+    require(
+        ours < 0.98 * naive, f"your error is {ours:,.0f}, and last week's value has {naive:,.0f}."
+    )
+
+
+@task(
+    hint=(
+        "Last week's count misleads when that week was odd. You could blend several weeks, or "
+        "adjust it by how yesterday differed from its own week before."
+    ),
+    why="A little arithmetic on lags can beat the naive forecast, before any model is fitted.",
+    trials=lambda tunnel: {
+        "the days before the last 90": (tunnel.iloc[:-90],),
+        "the first 500 days": (tunnel.iloc[:500],),
+    },
+    experiments=_NO_PEEKING,
+    judge=_judge_forecast,
+    mistakes={
+        "That is last week's value itself.": lambda tunnel: tunnel["NumVehicles"].shift(7),
+        "An average of the last seven days has lost the weekday.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(1).rolling(7).mean()
+        ),
+    },
+)
+def better_guess(tunnel: pd.DataFrame) -> pd.Series:
+    counts = tunnel["NumVehicles"]
+    yesterdays_change = counts.shift(1) - counts.shift(8)
+    return counts.shift(7) + yesterdays_change / 2

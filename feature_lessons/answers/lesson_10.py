@@ -1,0 +1,119 @@
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, SplineTransformer
+
+import helpers
+
+from ..marking import (
+    UP_DOWN_SAME,
+    direction,
+    prediction,
+    reads_other_rows,
+    reads_target,
+    require,
+    require_no_leak,
+    task,
+)
+from ..parameters import Parameter, seed
+from .scoring import linear_r2, model_r2, require_like, require_values
+
+DATA = "concrete"
+PARAMETERS = {"seed": seed(0), "knots": Parameter(5, 2, 30), "old_age": Parameter(730, 400, 3650)}
+_NO_LEAK = (reads_target("strength"), reads_other_rows)
+
+
+@task(
+    hint="The log of 1 is 0. Add to the slag before you take its log, not after.",
+    why="np.log1p does both steps. The 1 is a choice, and means more in tonnes than in grams.",
+    experiments=_NO_LEAK,
+    agree=partial(require_like, what="the log of one more than the slag"),
+)
+def log_slag(concrete: pd.DataFrame) -> pd.Series:
+    return np.log(concrete["slag"] + 1)
+
+
+@task(
+    hint="Divide the cement by the sum of cement, slag and fly_ash.",
+    why="Double every ingredient and it stays the same, as the strength would.",
+    experiments=_NO_LEAK,
+    agree=partial(require_like, what="the cement divided by all three binders"),
+    mistakes={
+        "That is the share of the whole mix, not of the binder.": lambda concrete: (
+            concrete["cement"] / concrete.loc[:, "cement":"fine_aggregate"].sum(axis=1)
+        )
+    },
+)
+def cement_share(concrete: pd.DataFrame) -> pd.Series:
+    return concrete["cement"] / (concrete["cement"] + concrete["slag"] + concrete["fly_ash"])
+
+
+def _judge_curve(curve: Any) -> None:
+    concrete = helpers.load_dataset("concrete")
+    X, strength = concrete.drop(columns="strength"), concrete["strength"]
+    require_no_leak(curve, X[["age"]], strength)
+    columns = make_column_transformer((curve, ["age"]), remainder="passthrough")
+    model = make_pipeline(columns, LinearRegression())
+    score = model_r2(model, X, strength)
+    require(score >= 0.81, f"its cross-validated R² is {score:.3f}.", "It does not bend enough.")
+    old = model.fit(X, strength).predict(X.assign(age=3650)).mean()
+    require(
+        30 < old < 90,
+        f"it gives the average mix {old:,.0f} MPa at ten years.",
+        "It runs wild beyond the ages that it has seen.",
+    )
+
+
+@task(
+    hint="Chain FunctionTransformer(np.log) and a SplineTransformer with make_pipeline.",
+    why="It follows the early rise closely, and stays sane where it has no data.",
+    trials=lambda _: {"the concrete": ()},
+    judge=_judge_curve,
+)
+def age_curve() -> Any:
+    return make_pipeline(FunctionTransformer(np.log), SplineTransformer(n_knots=4))
+
+
+@prediction(
+    options=UP_DOWN_SAME,
+    outcome=direction(0.002),
+    hint='A tree asks "is the age above 14 days?". What would it ask about the log?',
+    why="A tree uses only the order of a column's values, and a log leaves the order as it was.",
+    digits=3,
+)
+def logs_for_trees(concrete: pd.DataFrame) -> pd.Series:
+    X, strength = concrete.drop(columns="strength"), concrete["strength"]
+    folds, scores = KFold(5, shuffle=True, random_state=0), {}
+    for name, table in {"R² with age": X, "with its log": X.assign(age=np.log(X["age"]))}.items():
+        predicted = cross_val_predict(HistGradientBoostingRegressor(), table, strength, cv=folds)
+        scores[name] = r2_score(strength, predicted)
+    return pd.Series(scores)
+
+
+def _judge_three(features: pd.DataFrame, concrete: pd.DataFrame) -> None:
+    require(features.shape[1] <= 3, f"you return {features.shape[1]} columns.")
+    require_values(features)
+    mixes = concrete.groupby(list(concrete.loc[:, "cement":"fine_aggregate"])).ngroup()
+    score = linear_r2(features, concrete["strength"], groups=mixes)
+    require(score >= 0.785, f"its R² on new mixes is {score:.3f}.")
+
+
+@task(
+    hint="Two columns nearly got there. They treat cement, slag and fly ash as if all were alike.",
+    why="Three columns that an engineer can name do what eight raw ones could not.",
+    trials=lambda concrete: {"the lesson's table": (concrete,)},
+    experiments=_NO_LEAK,
+    judge=_judge_three,
+)
+def three_features(concrete: pd.DataFrame) -> pd.DataFrame:
+    binder = concrete["cement"] + concrete["slag"] + concrete["fly_ash"]
+    ratio, share = concrete["water"] / binder, concrete["cement"] / binder
+    return pd.DataFrame({"age": np.log(concrete["age"]), "ratio": np.log(ratio), "share": share})

@@ -1,0 +1,138 @@
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.feature_selection import RFE
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, SplineTransformer, StandardScaler
+
+import helpers
+
+from ..marking import (
+    UP_DOWN_SAME,
+    Trials,
+    as_table,
+    direction,
+    prediction,
+    reads_other_rows,
+    reads_target,
+    require,
+    require_no_leak,
+    task,
+)
+from ..parameters import Parameter, seed
+from .scoring import earlier_sales, model_r2, require_like
+
+DATA = "ames"
+PARAMETERS = {"seed": seed(0), "questions": Parameter(5, 1, 9)}
+_NUMBERS = ["area", "rooms", "quality", "condition", "year_built", "lot_area", "basement_area"]
+_NUMBERS += ["garage_cars", "garage_area", "month_sold"]
+
+
+def _houses() -> tuple[pd.DataFrame, pd.Series]:
+    houses = earlier_sales().dropna(subset=_NUMBERS)
+    return houses, np.log(houses["price"])
+
+
+@task(
+    hint='The two columns are "area" and "rooms".',
+    why="It says whether the rooms are large, and rooms then no longer has to.",
+    trials=lambda _: {"the houses": (earlier_sales(),)},
+    experiments=(reads_target("price"), reads_other_rows),
+    agree=partial(require_like, what="the area divided by the number of rooms"),
+)
+def room_size(houses: pd.DataFrame) -> pd.Series:
+    return houses["area"] / houses["rooms"]
+
+
+@prediction(
+    options=UP_DOWN_SAME,
+    outcome=direction(0.002),
+    hint="The model is fitted afresh. Is anything about the house now unknown to it?",
+    why="The copy takes over. A column can be what a model leans on most, and yet not be needed.",
+    digits=3,
+)
+def without_area(houses: pd.DataFrame) -> pd.Series:
+    houses = houses.query("year_sold < 2010")
+    X = houses[["area", "quality", "year_built"]].assign(area_m2=(houses["area"] / 10.764).round())
+    sets = {"R² with both": list(X), "without area": list(X.drop(columns="area"))}
+    return helpers.ablation(LinearRegression(), X, np.log(houses["price"]), sets)["cv_r2"]
+
+
+def _judge_selector(selector: Any) -> None:
+    houses, log_price = _houses()
+    X = houses[_NUMBERS]
+    require_no_leak(selector, X, log_price)
+    kept = as_table(clone(selector).fit_transform(X, log_price), X)
+    require(kept.shape[1] == 3, f"it keeps {kept.shape[1]} columns, not three.")
+    other = as_table(clone(selector).fit_transform(X / X.std() ** 2, log_price), X)
+    require(
+        np.allclose(kept.corrwith(other), 1),
+        "it keeps other columns when I change their units.",
+        "Your choice depends on the units.",
+    )
+    score = model_r2(make_pipeline(selector, LinearRegression()), X, log_price)
+    require(score >= 0.75, f"a line on its three columns has a cross-validated R² of {score:.3f}.")
+
+
+@task(
+    hint="A pipeline can end in a selector. Put StandardScaler before RFE.",
+    why="It is a step like any other, so cross-validation can test the choosing too.",
+    trials=lambda _: {"the ten numbers": ()},
+    judge=_judge_selector,
+)
+def three_questions() -> Any:
+    return make_pipeline(StandardScaler(), RFE(LinearRegression(), n_features_to_select=3))
+
+
+def _fitted(_: pd.DataFrame) -> Trials:
+    houses, log_price = _houses()
+    X = houses[_NUMBERS]
+    model = make_pipeline(SplineTransformer(), Ridge()).fit(X, log_price)
+    return {
+        "a year_built of 1950": (model, X, "year_built", 1950),
+        "an area of 3,000": (model, X[:500], "area", 3000),
+    }
+
+
+@task(
+    hint="X.assign(**{column: value}) is a copy with that column set to the value in every row.",
+    why="That is one point of an effect curve, and it works for any model.",
+    trials=_fitted,
+    mistakes={
+        "That is the prediction for one average house, not the average of the predictions.": (
+            lambda model, X, column, value: model.predict(
+                X.mean().to_frame().T.assign(**{column: value})
+            ).item()
+        )
+    },
+)
+def mean_prediction(model: Any, X: pd.DataFrame, column: str, value: float) -> float:
+    return model.predict(X.assign(**{column: value})).mean()
+
+
+def _judge_columns(columns: Any) -> None:
+    houses, log_price = _houses()
+    X = houses.drop(columns="price")
+    require_no_leak(columns, X, log_price)
+    score = model_r2(make_pipeline(columns, Ridge()), X, log_price)
+    require(score < 0.97, f"its R² is {score:.3f}.", "Your columns look the prices up.")
+    require(score >= 0.91, f"with a ridge regression, its cross-validated R² is {score:.3f}.")
+
+
+@task(
+    hint="Lesson 11 found labels that help. sale_condition and zoning are worth a try too.",
+    why="You have built an additive model by hand, which is good practice for the capstone.",
+    trials=lambda _: {"the houses": ()},
+    judge=_judge_columns,
+)
+def better_columns() -> Any:
+    numbers = ["area", "quality", "condition", "year_built", "lot_area", "basement_area"]
+    numbers += ["garage_cars", "year_remodelled", "basement_finished"]
+    labels = ["neighbourhood", "kitchen_quality", "fireplace_quality", "sale_condition", "zoning"]
+    levels = OneHotEncoder(min_frequency=10, handle_unknown="infrequent_if_exist")
+    return make_column_transformer((SplineTransformer(), numbers), (levels, labels))

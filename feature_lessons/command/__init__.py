@@ -1,0 +1,1 @@
+"""`lessons` and its subcommands."""

@@ -1,0 +1,111 @@
+"""`lessons run`: execute notebooks side by side, and report on each in order."""
+
+import logging
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from time import perf_counter
+
+import psutil
+from joblib import cpu_count
+from nbformat import NotebookNode
+
+from helpers.arguments import require_count, require_names
+from helpers.installation import command
+
+from .. import notebooks
+from ..files import unused
+from ..marking.published import MISSED
+from ..parameters import parameters_of
+
+_KERNEL_BYTES = 600_000_000
+
+
+def run(
+    numbers: list[str],
+    out: Path | None,
+    parameters: Mapping[str, str],
+    jobs: int | None = None,
+    verbose: bool = False,
+) -> int:
+    sources = {path: notebooks.read(path) for path in notebooks.paths(numbers)}
+    defaults = {path: parameters_of(notebook) for path, notebook in sources.items()}
+    require_names(parameters, [name for known in defaults.values() for name in known], "parameter")
+    values = {path: notebooks.typed(parameters, known) for path, known in defaults.items()}
+    if jobs is None:
+        jobs = max(1, min(cpu_count(), psutil.virtual_memory().available // _KERNEL_BYTES))
+    require_count("--jobs", jobs)
+    jobs = min(jobs, len(sources))
+    out = out or unused(Path("runs") / f"{datetime.now():%Y-%m-%d-%H%M%S}")
+    out.mkdir(parents=True, exist_ok=True)
+
+    def timed(path: Path) -> tuple[NotebookNode, float]:
+        start, label = perf_counter(), path.stem if jobs == 1 else ""
+        return notebooks.execute(sources[path], values[path], label), perf_counter() - start
+
+    problems = []
+    # Kernels that each took every core would all but stall, waiting for each other's threads.
+    threads = max(1, cpu_count() // jobs) if jobs > 1 else None
+    with notebooks.own_kernel(threads), ThreadPoolExecutor(jobs) as pool:
+        futures = [pool.submit(timed, path) for path in sources]
+        with _stopped_on_error(futures):
+            for place, (path, future) in enumerate(zip(sources, futures, strict=True), 1):
+                executed, seconds = future.result()
+                copy, found = unused(out / path.name), problems_in(executed)
+                notebooks.write(executed, copy)
+                problems += [f"{path.name}, {problem}" for problem in found]
+                outcome = f"{'FAILED' if found else 'ran'} in {seconds:.0f} s"
+                heading = f"[{place}/{len(sources)}] {copy} {outcome}"
+                print(heading, *_verdicts(executed, verbose), sep="\n  ", flush=True)
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    return 1 if problems else 0
+
+
+@contextmanager
+def _stopped_on_error(futures: list[Future]) -> Iterator[None]:
+    """Ctrl-C reaches neither threads nor kernels, so end the kernels, and the threads follow."""
+    try:
+        yield
+    finally:
+        running = {future for future in futures if not future.cancel() and not future.done()}
+        logging.disable(logging.CRITICAL)
+        while running:  # again and again, since a thread may be about to start its kernel
+            for kernel in psutil.Process().children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    kernel.kill()
+            running = wait(running, 0.2).not_done
+        logging.disable(logging.NOTSET)
+
+
+def _described(row: Mapping[str, str]) -> str:
+    return f"{row['figure']}: published {row['published']}; ours {row['ours']}"
+
+
+def _verdicts(executed: NotebookNode, verbose: bool) -> list[str]:
+    """A line of counts, and one for each figure that was checked and not reproduced."""
+    rows = [row for _, table in notebooks.recorded(executed, "published") for row in table]
+    counts = Counter(row["verdict"] for row in rows)
+    parts = [f"{count} {verdict}" for verdict, count in counts.items()]
+    if any(simulated for _, simulated in notebooks.recorded(executed, "simulated")):
+        parts.append(f"on simulated data: with a network, {command('fetch')} gets the real data")
+    shown = [row for row in rows if verbose or row["verdict"] not in {"reproduced", "not checked"}]
+    lines = [", ".join(parts)] if parts else []
+    return lines + [f"{row['verdict']:<17}{_described(row)}" for row in shown]
+
+
+def problems_in(executed: NotebookNode) -> list[str]:
+    """The missed figures, and the error if there was one."""
+    problems = [
+        f"cell [{cell}]: missed {_described(row)}"
+        for cell, rows in notebooks.recorded(executed, "published")
+        for row in rows
+        if row["verdict"] == MISSED
+    ]
+    if failed := notebooks.failure(executed):
+        problems.append(f"cell [{failed[0]}]: {failed[1].ename}: {failed[1].evalue}")
+    return problems

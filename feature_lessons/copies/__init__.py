@@ -1,0 +1,1 @@
+"""A learner's working copy: making it, updating it, and reading its progress."""

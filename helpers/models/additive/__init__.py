@@ -1,0 +1,1 @@
+"""`AdditiveModel`, and the parts that it is made of."""

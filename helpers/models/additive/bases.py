@@ -1,0 +1,166 @@
+"""The shapes that an additive model may give to a column, as tables to look values up in."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...fitting.terms import is_factor, read_term
+from .oddities import wild
+
+MOST_LEVELS, MOST_KNOTS = 1_000, 30
+MOST_SHAPES = 3_000  # fitting takes the cube of this
+REACH = 0.25  # a straight line goes on for this share of the range, and then stays level
+LEVEL, LINE, WAVE, BOWL, GAP, PRODUCT, PAIR, CONSTANT = range(8)  # kinds of shape
+BLANK = "(blank)"
+
+
+def parts_of(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series]:
+    """A column as it is; or a date as its trend, weekday, month and hour."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    if column.dtype.kind != "M":
+        return {name: column}
+    dates = column.dt.tz_localize(None)
+    return {
+        f"{name} (trend)": (dates - pd.Timestamp(0)) / pd.Timedelta(days=1),
+        f"{name} (weekday)": dates.dt.day_of_week,
+        f"{name} (month)": dates.dt.month,
+        f"{name} (hour)": dates.dt.hour,
+    }
+
+
+@dataclass(frozen=True)
+class Basis:
+    """`shapes` has a row per shape, and a column per point or level, and then one for a gap.
+
+    Shapes of the same kind in `blocks` share a penalty.
+    """
+
+    name: Hashable
+    column: Hashable
+    points: Any
+    shapes: np.ndarray
+    blocks: np.ndarray
+
+    @property
+    def is_factor(self) -> bool:
+        return isinstance(self.points, pd.Index)
+
+    def places(self, column: pd.Series) -> np.ndarray:
+        """Where each value falls: 2.5 is half way from point 2 to point 3."""
+        if self.is_factor:
+            codes, labels = _labels(column)
+            found = self.points.get_indexer(labels)
+            if (unseen := found < 0)[:-1].any():  # NORTH is North, if training had only that
+                folded = {str(label).casefold(): at for at, label in enumerate(self.points)}
+                gap = len(self.points)
+                found[unseen] = [folded.get(str(x).casefold(), gap) for x in labels[unseen]]
+            return (found % (len(self.points) + 1))[codes]
+        if is_factor(column) and column.notna().any():
+            raise ValueError(f"Column {self.name!r} held numbers in training, but now holds text.")
+        values = read_term(self.name, column.astype(float)).values
+        places = np.interp(values, self.points, np.arange(len(self.points)))
+        return np.where(np.isnan(values), len(self.points), places)
+
+
+def look_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """A shape's values at these places, or each shape's, with straight lines between points."""
+    below = places.astype(np.intp)
+    values = table.take(below, axis=-1)
+    if places.dtype.kind == "f":
+        rises = np.diff(table, append=0).take(below, axis=-1)
+        values += np.multiply(rises, places - below, out=rises)
+    return values
+
+
+def bases_of(frame: pd.DataFrame) -> tuple[list[Basis], list[np.ndarray]]:
+    """A basis for each column that varies, and the places of its rows."""
+    parts = [
+        (name, column, values)
+        for column, whole in frame.items()
+        for name, values in parts_of(column, whole).items()
+    ]
+    if len(parts) > MOST_SHAPES:
+        raise ValueError(f"There are {len(parts):,} columns; the limit is {MOST_SHAPES:,}.")
+    factors = sum(is_factor(values) for _, _, values in parts)
+    levels = min(MOST_LEVELS, MOST_SHAPES // max(factors, 1))
+    # With few rows for each column, there is too little to go on for fine curves.
+    knots = int(min(MOST_KNOTS, min(len(frame), MOST_SHAPES / 3) / max(len(parts), 1) + 2))
+    bases, places = [], []
+    for name, column, values in parts:
+        if is_factor(values) or values.dtype.kind == "b":
+            points, shapes, blocks = _level_shapes(values, levels)
+        else:
+            numbers = read_term(name, values).values.astype(float)
+            has_gaps = np.isnan(numbers).sum() > 1
+            numbers[wild(numbers)] = np.nan
+            values = pd.Series(numbers)
+            points, shapes, blocks = _curve_shapes(numbers, knots, has_gaps)
+        if len(shapes):
+            bases.append(Basis(name, column, points, shapes, blocks))
+            places.append(bases[-1].places(values))
+            _centre(shapes, places[-1])
+    return bases, places
+
+
+def shares(places: np.ndarray, size: int) -> np.ndarray:
+    """The share of the rows that falls to each point."""
+    below = places.astype(np.intp)
+    moved = np.bincount(below, places - below, size)
+    return (np.bincount(below, minlength=size) - moved + np.roll(moved, 1)) / len(places)
+
+
+def _centre(shapes: np.ndarray, places: np.ndarray) -> None:
+    """Average each shape to zero, so that an unseen level or gap counts as the average row."""
+    weights = shares(places, shapes.shape[1])
+    plain = shapes[:, -1] == 0
+    known = weights[:-1] / weights[:-1].sum()
+    shapes[plain, :-1] -= (shapes[plain, :-1] @ known)[:, None]
+    shapes[~plain] -= (shapes[~plain] @ weights)[:, None]
+
+
+def _labels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    codes, found = pd.factorize(column)
+    return codes, pd.Index([*found.tolist(), BLANK], dtype=object)
+
+
+def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    codes, labels = _labels(column)
+    counts = np.bincount(codes % len(labels))
+    common = np.argsort(-counts, kind="stable")[:most]
+    common = common[counts[common] > 1]  # one row can't show that its level differs
+    count = len(common) if len(counts) > 1 and counts.max() < len(codes) else 0
+    return labels[common], np.eye(count, len(common) + 1), np.full(count, LEVEL)
+
+
+def _curve_shapes(
+    values: np.ndarray, most: int, has_gaps: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A straight line; waves through the knots, the faster the smaller; a square; a gap's flag."""
+    present = np.sort(values[~np.isnan(values)])
+    knots = np.unique(present)
+    if len(knots) > most + 1:
+        spaced = present[np.linspace(0, len(present) - 1, most).astype(int)]
+        knots = np.unique([*spaced, knots[len(knots) // 2]])
+    if not len(knots):
+        return knots, np.empty((0, 1)), np.empty(0, int)
+    reach = REACH * (knots[-1] - knots[0]) or 1
+    points = np.r_[knots[0] - reach, knots, knots[-1] + reach]
+    shapes, blocks = [], []
+    if len(knots) > 1:
+        shapes, blocks = [np.append((points - present.mean()) / present.std(), 0)], [LINE]
+    if len(knots) > 2 and most > 2:
+        phase = np.r_[0, np.arange(len(knots)), len(knots) - 1] + 0.5
+        speed = np.arange(1, len(knots))[:, None]
+        waves = np.cos(np.pi * speed * phase / len(knots)) / speed
+        shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [WAVE] * len(waves)
+    if len(knots) > 2 and most > 2:  # waves follow the ranks, and so are stiff in the thin tails
+        bowl = ((points.clip(knots[0], knots[-1]) - present.mean()) / present.std()) ** 2
+        size = np.interp(present, points, bowl).std() or 1
+        shapes, blocks = [*shapes, np.append(bowl / size, 0)], [*blocks, BOWL]
+    if has_gaps:
+        shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, GAP]
+    return points, np.array(shapes).reshape(-1, len(points) + 1), np.array(blocks, int)
