@@ -8,16 +8,17 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from helpers.series.automatic import auto_forecast
+from helpers.series.backtesting import METHODS, Backtest, beside_naive
 from helpers.series.timeline import Timeline
 
-MODEL, NAIVE, SEASONAL = "model", "naive", "seasonal_naive"
+MODEL, NAIVE, SEASONAL = METHODS
 STRETCHES = 13  # horizons' worth of the series that is replayed, or else its later half
 _FEWEST = 4
 
 
 @dataclass(frozen=True)
 class Replay:
-    """`rows` has the forecasts by `origin` and step. `stretches` is how many don't overlap."""
+    """`rows` is a backtest's table, with `origin` as a step. `stretches` of it don't overlap."""
 
     rows: pd.DataFrame
     stretches: float
@@ -32,28 +33,16 @@ class Replay:
         last = len(y) - 1 - (horizon if span > 2 * horizon else 1)
         wanted = np.linspace(len(y) - 1 - span, last, origins).round()
         places = np.unique(np.searchsorted(known, wanted, "right") - 1)
-        ahead, parts = np.arange(1, horizon + 1), []
-        for origin in known[places[places >= _FEWEST - 1]]:
-            outlook = auto_forecast(y.iloc[: origin + 1], **options)
-            part = dict(zip([MODEL, "low", "high"], outlook.to_numpy().T, strict=True))
-            part |= {
-                "origin": origin,
-                "actual": timeline.values[origin + ahead],
-                NAIVE: y.iloc[origin],
-            }
-            part[SEASONAL] = timeline.seasonal_naive(np.full(horizon, origin), ahead, period)
-            parts.append(pd.DataFrame(part))
-        columns = [MODEL, "low", "high", "origin", "actual", NAIVE, SEASONAL]
-        rows = pd.concat(parts) if parts else pd.DataFrame(columns=columns, dtype=float)
-        return cls(rows.dropna(subset=["actual", MODEL]), min(len(parts), span / horizon))
-
-    @property
-    def _misses(self) -> pd.DataFrame:
-        return self.rows[[MODEL, NAIVE, SEASONAL]].sub(self.rows["actual"], axis=0).abs()
+        starts = known[places[places >= _FEWEST - 1]]
+        outlooks = [auto_forecast(y.iloc[: start + 1], **options) for start in starts]
+        predicted, low, high = np.reshape(outlooks, (-1, 3)).T
+        rows = beside_naive(predicted, timeline, starts, period)
+        rows = rows.assign(origin=starts.repeat(horizon), low=low, high=high)
+        return cls(rows.dropna(subset=["actual", MODEL]), min(len(starts), span / horizon))
 
     @property
     def mae(self) -> pd.Series:
-        return self._misses.mean()
+        return Backtest(self.rows).mae
 
     @property
     def rival(self) -> str:
@@ -72,7 +61,8 @@ class Replay:
         theirs = self.mae[self.rival]
         if not theirs > 0:
             return 0.0, np.inf
-        gains = (self._misses[self.rival] - self._misses[MODEL]) / theirs
+        misses = Backtest(self.rows).misses()
+        gains = (misses[self.rival] - misses[MODEL]) / theirs
         if self.is_thin:
             return gains.mean(), np.inf
         spread = gains.groupby(self.rows["origin"].to_numpy()).mean().std()

@@ -21,29 +21,29 @@ class Backtest:
 
     forecasts: pd.DataFrame
 
-    def _misses(self) -> pd.DataFrame:
+    def misses(self) -> pd.DataFrame:
         return self.forecasts[METHODS].sub(self.forecasts["actual"], axis=0).abs()
 
     @property
     def mae(self) -> pd.Series:
         """Mean absolute error of each method over all forecasts."""
-        return self._misses().mean().rename("mae")
+        return self.misses().mean().rename("mae")
 
     @property
     def errors(self) -> pd.DataFrame:
         """Mean absolute error of each method by horizon, and the count `n` behind it."""
-        by_horizon = self._misses().groupby(self.forecasts["horizon"])
+        by_horizon = self.misses().groupby(self.forecasts["horizon"])
         return by_horizon.mean().assign(n=by_horizon.size())
 
     def margins(self, level: float = 0.9, method: str = "model") -> pd.Series:
         """By horizon, the distance that held `level` of the errors: forecast ± margin."""
-        by_horizon = self._misses()[method].groupby(self.forecasts["horizon"])
+        by_horizon = self.misses()[method].groupby(self.forecasts["horizon"])
         return by_horizon.apply(lambda misses: _margins_so_far(misses, level)[-1]).rename("margin")
 
     def coverage(self, level: float = 0.9, method: str = "model") -> pd.DataFrame:
         """By horizon, how often such intervals held, each built from errors known at its origin."""
         rows = {}
-        table = self.forecasts.assign(miss=self._misses()[method])
+        table = self.forecasts.assign(miss=self.misses()[method])
         for horizon, part in table.groupby("horizon"):
             errors_known = part["date"].searchsorted(part["origin"], side="right")
             margins = _margins_so_far(part["miss"], level)[errors_known]
@@ -122,16 +122,24 @@ def backtest(
         )
 
     predictions = Forecaster(model, timeline, lags, features).from_origins(origins, refit_every)
-    origin, ahead = np.repeat(origins, horizon), np.tile(np.arange(1, horizon + 1), len(origins))
-    forecasts = pd.DataFrame(
+    forecasts = beside_naive(predictions.ravel(), timeline, origins, season)
+    return Backtest(forecasts.dropna(subset="actual", ignore_index=True))
+
+
+def beside_naive(
+    predicted: np.ndarray, timeline: Timeline, origins: np.ndarray, season: int
+) -> pd.DataFrame:
+    """A row per origin and step ahead: what came, what was predicted, and the naive forecasts."""
+    origin = np.repeat(origins, timeline.horizon)
+    ahead = np.tile(np.arange(1, timeline.horizon + 1), len(origins))
+    return pd.DataFrame(
         {
             "origin": timeline.dates[origin],
             "date": timeline.dates[origin + ahead],
             "horizon": ahead,
             "actual": timeline.values[origin + ahead],
-            "model": predictions.ravel(),
+            "model": predicted,
             "naive": timeline.last_known[origin],
             "seasonal_naive": timeline.seasonal_naive(origin, ahead, season),
         }
     )
-    return Backtest(forecasts.dropna(subset="actual", ignore_index=True))
