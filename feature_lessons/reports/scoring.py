@@ -13,9 +13,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
-from helpers.fitting.folds import Split
-from helpers.fitting.terms import is_factor
-from helpers.models.additive.bases import parts_of
+from helpers.fitting.folds import Split, of_whole_groups
+from helpers.fitting.terms import commonest, is_factor
+from helpers.models.additive.bases import labels_of, parts_of
 from helpers.models.additive.model import AdditiveModel
 
 OURS, BOOSTER, LINEAR, MEAN = "this model", "boosted trees", "a plain linear model", "the mean"
@@ -27,11 +27,11 @@ def make_folds(units: np.ndarray, *, in_time: bool = False) -> list[Split]:
     """Five folds of whole units, shuffled or else forwards in time (the latest first)."""
     distinct, codes = np.unique(units, return_inverse=True)
     if in_time:
-        splits = [*TimeSeriesSplit(min(5, len(distinct) - 1)).split(distinct)][::-1]
+        splits = [*of_whole_groups(TimeSeriesSplit(min(5, len(distinct) - 1)), codes)][::-1]
     else:
-        splits = [*KFold(min(5, len(distinct)), shuffle=True, random_state=0).split(distinct)]
-    rows = [[np.flatnonzero(np.isin(codes, part)) for part in split] for split in splits]
-    return [(train, test) for train, test in rows if len(train) > 1]
+        splitter = KFold(min(5, len(distinct)), shuffle=True, random_state=0)
+        splits = [*of_whole_groups(splitter, codes)]
+    return [(train, test) for train, test in splits if len(train) > 1]
 
 
 def _for_rivals(X: pd.DataFrame) -> pd.DataFrame:
@@ -39,9 +39,9 @@ def _for_rivals(X: pd.DataFrame) -> pd.DataFrame:
     parts = [part for name, column in X.items() for part in parts_of(name, column).values()]
     for at, part in enumerate(parts):
         if is_factor(part):
-            codes = pd.factorize(part, use_na_sentinel=False)[0]
-            ranks = np.argsort(np.argsort(-np.bincount(codes)))
-            parts[at] = pd.Series(np.minimum(ranks[codes], _MOST_LEVELS), X.index, "category")
+            codes, labels = labels_of(part)
+            ranks = np.argsort(commonest(codes, len(labels))[0])[codes]
+            parts[at] = pd.Series(np.minimum(ranks, _MOST_LEVELS), X.index, "category")
     return pd.DataFrame({f"x{at}": part for at, part in enumerate(parts)}, X.index, copy=False)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..arguments import aligned, as_frame, listed
 from .encoder import MAX_WIDTH, Coding, require_narrow, spans_of, unseen_as_average
-from .terms import Term, read_target, read_terms
+from .terms import Term, commonest, read_target, read_terms
 
 BLOCK_ROWS = 4_096
 NO_TARGET = object()  # not None, so that a y of None is an error
@@ -49,10 +49,8 @@ class Design:
 
     def _coding(self, term: Term, absent_levels: bool) -> Coding:
         if term.levels is not None:
-            counts = np.bincount(self.used(term.values) + 1, minlength=len(term.levels) + 2)[1:]
-            has_column = (counts > 0) | absent_levels
-            has_column[counts.argmax()] = has_column[-1] = False  # the last is spare
-            return Coding(codes=np.flatnonzero(has_column))
+            codes, counts = commonest(self.used(term.values), len(term.levels))
+            return Coding(codes=np.sort(codes[(counts > 0) | absent_levels][1:]))
         # Centring on one of the column's own values makes a constant exactly zero.
         stride = self.n // 32 + 1
         if self.rows is not None:

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from ..arguments import as_frame, require_names
-from .terms import Term, read_term, read_terms
+from .terms import Term, commonest, read_term, read_terms
 
 MAX_WIDTH = 5_000
 MAX_INDICATOR_CELLS = 250_000_000  # 2 GB
@@ -90,10 +90,10 @@ class _Factor:
 
     def __init__(self, term: Term) -> None:
         self.levels = pd.Index(term.levels, dtype=object)
-        codes = self.levels.map(str).argsort()
-        self.names = [f"{term.name}_{level}" for level in self.levels[codes]]
-        self.counts = np.bincount(term.values + 1, minlength=1)[1:][codes]
-        self.coding = Coding(codes=codes)
+        codes, counts = commonest(term.values, len(self.levels))
+        by_name = self.levels[codes].map(str).argsort()
+        self.coding, self.counts = Coding(codes=codes[by_name]), counts[by_name]
+        self.names = [f"{term.name}_{level}" for level in self.levels[codes[by_name]]]
 
     def write(self, column: pd.Series, columns: np.ndarray) -> None:
         codes = self.levels.get_indexer(column.astype(object))

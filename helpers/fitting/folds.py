@@ -55,7 +55,7 @@ class Folds:
         elif not hasattr(cv, "split"):
             splits = _among_rows_in_use(design, cv)
         elif codes is not None and isinstance(cv, _BLIND_TO_GROUPS):
-            splits = _of_whole_groups(cv, codes)
+            splits = of_whole_groups(cv, codes)
         else:
             splits = cv.split(design.target, design.target, labels)
         pairs = _checked(splits, design.n)
@@ -127,7 +127,7 @@ def _among_rows_in_use(design: Design, splits: Iterable[Split]) -> Iterator[Spli
         yield train[train >= 0], test[test >= 0]
 
 
-def _of_whole_groups(splitter: Any, codes: np.ndarray) -> Iterator[Split]:
+def of_whole_groups(splitter: Any, codes: np.ndarray) -> Iterator[Split]:
     for train, test in splitter.split(np.arange(codes.max() + 1)):
         yield np.flatnonzero(np.isin(codes, train)), np.flatnonzero(np.isin(codes, test))
 

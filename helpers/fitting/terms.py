@@ -34,6 +34,13 @@ def is_factor(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype) or types.is_string_dtype(column.dtype)
 
 
+def commonest(codes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each of `size` levels' code and count, the commonest first. Gaps, as -1, are left out."""
+    counts = np.bincount(codes + 1, minlength=size + 1)[1:]
+    order = np.argsort(-counts, kind="stable")
+    return order, counts[order]
+
+
 def read_terms(X: Any) -> list[Term]:
     frame = as_frame(X)
     if frame.size <= _CHEAP_TO_COPY and set(frame.dtypes) == {np.dtype(float)}:

@@ -128,3 +128,9 @@ def test_a_polars_frame_keeps_its_names(carseats):
 def test_names_stay_apart():
     X = pd.DataFrame({"a": ["b", "c"], "a_b": [1, 2], 7: [0, 1], "7": [1, 0]})
     assert Encoder().fit_transform(X).columns.is_unique
+
+
+def test_a_gap_and_the_label_blank_are_one_level_of_an_additive_model():
+    X = pd.DataFrame({"kind": ["(blank)", None, "a", "b"] * 25})
+    predicted = helpers.AdditiveModel().fit(X, [5.0, 5, 0, 10] * 25).predict(X[:4])
+    assert predicted == approx([5, 5, 0, 10], abs=0.1)

@@ -44,3 +44,10 @@ def test_explicit_splits_count_the_rows_as_given():
 def test_refusals(cv, message):
     with pytest.raises(ValueError, match=message):
         folds_of(*slow_way.random_table(0, rows=50_000), cv)
+
+
+def test_a_count_means_scikit_learns_shuffled_folds_of_the_rows_sorted_by_label():
+    X, y = slow_way.random_table(0)
+    expected = KFold(4, shuffle=True, random_state=0).split(X)
+    for ours, theirs in zip(folds_of(X[::-1], y, 4).splits, expected, strict=True):
+        assert [sorted(X.index[::-1][rows]) for rows in ours] == [list(rows) for rows in theirs]

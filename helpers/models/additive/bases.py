@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...fitting.terms import is_factor, read_term
+from ...fitting.terms import commonest, is_factor, read_term
 from .oddities import wild
 
 MOST_LEVELS, MOST_KNOTS = 1_000, 30
@@ -52,13 +52,12 @@ class Basis:
     def places(self, column: pd.Series) -> np.ndarray:
         """Where each value falls: 2.5 is half way from point 2 to point 3."""
         if self.is_factor:
-            codes, labels = _labels(column)
-            found = self.points.get_indexer(labels)
-            if (unseen := found < 0)[:-1].any():  # NORTH is North, if training had only that
-                folded = {str(label).casefold(): at for at, label in enumerate(self.points)}
-                gap = len(self.points)
-                found[unseen] = [folded.get(str(x).casefold(), gap) for x in labels[unseen]]
-            return (found % (len(self.points) + 1))[codes]
+            codes, labels = labels_of(column)
+            found, gap = self.points.get_indexer(labels), len(self.points)
+            unseen = found < 0  # NORTH is North, if training had only that
+            folded = {str(label).casefold(): at for at, label in enumerate(self.points)}
+            found[unseen] = [folded.get(str(label).casefold(), gap) for label in labels[unseen]]
+            return found[codes]
         if is_factor(column) and column.notna().any():
             raise ValueError(f"Column {self.name!r} held numbers in training, but now holds text.")
         values = read_term(self.name, column.astype(float)).values
@@ -122,17 +121,18 @@ def _centre(shapes: np.ndarray, places: np.ndarray) -> None:
     shapes[~plain] -= (shapes[~plain] @ weights)[:, None]
 
 
-def _labels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def labels_of(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Each row's code, and the labels. A gap has the label `BLANK`, which the column may too."""
     codes, found = pd.factorize(column)
-    return codes, pd.Index([*found.tolist(), BLANK], dtype=object)
+    places, labels = pd.factorize(pd.Index([*found.tolist(), BLANK], dtype=object))
+    return places[codes], labels
 
 
 def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, np.ndarray]:
-    codes, labels = _labels(column)
-    counts = np.bincount(codes % len(labels))
-    common = np.argsort(-counts, kind="stable")[:most]
-    common = common[counts[common] > 1]  # one row can't show that its level differs
-    count = len(common) if len(counts) > 1 and counts.max() < len(codes) else 0
+    codes, labels = labels_of(column)
+    order, counts = commonest(codes, len(labels))
+    common = order[counts > 1][:most]  # one row can't show that its level differs
+    count = len(common) if counts[0] < len(codes) else 0
     return labels[common], np.eye(count, len(common) + 1), np.full(count, LEVEL)
 
 
