@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..arguments import aligned, as_frame
-from .style import BLUE, GREY, ORANGE, canvas, panels, shortened, styled
+from .style import BLUE, GREY, ORANGE, WIDTH, canvas, shortened, styled, titled
 
 MAX_POINTS = 2_000
 
@@ -213,33 +213,18 @@ def heatmap(matrix: pd.DataFrame, *, title: str, scale: str = "correlation, r") 
     return figure
 
 
-@styled
 def pair_plot(table: pd.DataFrame, *, title: str) -> Figure:
     """Every pair of numbers as a scatter plot, with each column's histogram on the diagonal."""
-    figure, (placeholder,) = panels(title, 1, 1, height=7.6)
-    placeholder.remove()
-    # Fixed margins and a bare triangle of axes draw in a fraction of the time of a solved layout.
-    figure.set_layout_engine("none")
+    import seaborn
+    from matplotlib import pyplot
+
+    # pyplot must start outside our style, or a notebook would lose its later plots with it.
+    pyplot.close(pyplot.figure())
     table = _floats(as_frame(table).select_dtypes(["number", "bool"]))
-    count = table.shape[1]
-    grid = figure.add_gridspec(count, count, left=0.1, right=0.99, bottom=0.09, top=0.92)
-    for row, (up, heights) in enumerate(table.items()):
-        for column, (across, places) in enumerate(table.iloc[:, : row + 1].items()):
-            axes = figure.add_subplot(grid[row, column])
-            if row == column:
-                axes.stairs(*np.histogram(places.dropna(), 12), fill=True, color=GREY)
-            else:
-                axes.plot(places, heights, "o", ms=2.2, mew=0, alpha=0.6)
-            axes.grid(visible=False)
-            axes.locator_params(nbins=2)
-            axes.tick_params(labelsize=8)
-            if row == count - 1:
-                axes.set_xlabel(str(across), fontsize=8)
-            else:
-                axes.set_xticks([])
-            if column == 0:
-                axes.set_ylabel(str(up), fontsize=8)
-            if column > 0 or row == 0:
-                axes.set_yticks([])
-    figure.align_ylabels()
-    return figure
+    look = {"plot_kws": {"s": 6, "lw": 0, "alpha": 0.6}, "diag_kws": {"color": GREY, "bins": 12}}
+    draw = styled(seaborn.pairplot)
+    with pyplot.rc_context({"axes.labelsize": 8, "xtick.labelsize": 8, "ytick.labelsize": 8}):
+        figure = draw(table, corner=True, height=WIDTH / table.shape[1], **look).figure
+    pyplot.close(figure)
+    figure.subplots_adjust(top=0.92)
+    return titled(figure, title)

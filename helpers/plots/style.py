@@ -53,12 +53,17 @@ def styled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 @styled
+def titled(figure: Figure, title: str) -> Figure:
+    figure.suptitle(fill(title, 76), **_TITLE)
+    return figure
+
+
+@styled
 def panels(
     title: str, rows: int = 1, columns: int = 2, *, height: float = 3.6, **sharing: Any
 ) -> tuple[Figure, list[Axes]]:
     """A titled figure and its grid of axes, as a flat list."""
-    figure = Figure((WIDTH, height), layout="constrained")
-    figure.suptitle(fill(title, 76), **_TITLE)
+    figure = titled(Figure((WIDTH, height), layout="constrained"), title)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
 
 
