@@ -85,7 +85,8 @@ class Column:
 
     def _is_a_scale(self) -> bool:
         """A few distinct numbers with a word among them, as in None, 1, 2, 3 or 1, 2, 3, 4+."""
-        has_none = self.gaps[~self.gaps.isin(self.how.missing)].str.lower().eq("none").any()
+        marks = set(self.gaps.dropna().unique()) - set(self.how.missing)
+        has_none = "none" in map(str.lower, marks)
         if self.plain is not None and not has_none:
             return False
         counts = self.present.value_counts()

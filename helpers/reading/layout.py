@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..arguments import as_frame, listed
 from .dates import DATE
@@ -26,13 +27,20 @@ class Table:
     beyond: list[str]
 
 
+def _are_values(grid: pd.DataFrame) -> np.ndarray:
+    """Numbers and dates. The columns are matched as one array, as a match is slow to start."""
+    columns = pd.concat([column for _, column in grid.items()], ignore_index=True)
+    flat = pa.chunked_array(columns).combine_chunks().to_pandas()
+    return matching(flat, _VALUE).to_numpy().reshape(grid.shape, order="F")
+
+
 class _Rows:
     """Which cells of some rows are values (numbers or dates), and which are words."""
 
     def __init__(self, grid: pd.DataFrame) -> None:
         self.numbers, self.cells = grid.index.to_numpy(), grid.to_numpy(dtype=object)
         flat = pd.Series(self.cells.ravel(), dtype=str)
-        self.values = matching(flat, _VALUE).to_numpy().reshape(grid.shape)
+        self.values = _are_values(grid)
         self.words = ~flat.isin(MISSING_MARKS).to_numpy().reshape(grid.shape) & ~self.values
         self.filled = (self.cells != "").sum(axis=1)
         body = slice(max(len(grid) // 2, min(1, len(grid) - 1)), None)
@@ -105,12 +113,10 @@ def _later_tables(grid: pd.DataFrame, widths: pd.Series) -> list[int]:
     """Rows of distinct words that come after a blank row or a title, and have values under them."""
     follows_break = (np.diff(grid.index, prepend=0) > 1) | (widths.shift() == 1)
     rows = grid[follows_break & (widths > 1)]
-    for place in grid.columns:
-        rows = rows[~matching(rows[place], _VALUE)]
     starts = []
-    for number, row in rows.head(_ROWS_SEARCHED).iterrows():
+    for number, row in rows[~_are_values(rows).any(axis=1)].head(_ROWS_SEARCHED).iterrows():
         names, below = row[row != ""], grid.loc[number + 1 :].head(3)
-        has_values = any(matching(below[place], _VALUE).any() for place in names.index)
+        has_values = _are_values(below[names.index]).any()
         if names.is_unique and not names.isin(MISSING_MARKS).any() and has_values:
             starts.append(number)
     return starts
@@ -179,7 +185,9 @@ def _names(grid: pd.DataFrame, start: int, is_given: bool, notes: Notes) -> tupl
 
 def _joined(block: pd.DataFrame) -> pd.Series:
     """A group's name, written once, stands over each column that has a name of its own below it."""
-    block = block.map(lambda cell: cell.removesuffix(TRUE_NUMBER))
+    # As objects the cells are one array, where text is an array for each column.
+    cells = [[cell.removesuffix(TRUE_NUMBER) for cell in row] for row in block.to_numpy()]
+    block = pd.DataFrame(cells, block.index, block.columns, dtype=object)
     lower = block.iloc[-1]
     groups = block.iloc[:-1].mask(block == "").ffill(axis=1).fillna("")
     parts = pd.concat([groups.where(groups.notna() & (lower != ""), block), block.iloc[-1:]])
@@ -192,11 +200,12 @@ def _joined(block: pd.DataFrame) -> pd.Series:
 def _without_asides(body: pd.DataFrame, header: pd.Series, notes: Notes) -> pd.DataFrame:
     first_name, width = (header != "").idxmax(), (header != "").sum()
     repeats = body[body[first_name] == header[first_name]]
-    if width > 1 and len(repeats := repeats.index[(repeats == header).all(axis=1)]):
+    is_repeat = (repeats.to_numpy() == header.to_numpy()).all(axis=1)
+    if width > 1 and len(repeats := repeats.index[is_repeat]):
         notes.add(f"The column names are repeated in row {listed(repeats)}, which was skipped.")
         body = body.drop(repeats)
     hashed = body[body.iloc[:, 0].str.startswith("# ")]
-    if len(comments := hashed.index[(hashed != "").sum(axis=1) < width]):
+    if len(comments := hashed.index[(hashed.to_numpy() != "").sum(axis=1) < width]):
         notes.add(f"Row {listed(comments)} was taken for a comment, and skipped.")
         body = body.drop(comments)
     return body

@@ -1,13 +1,21 @@
 """A workbook's sheet as a grid of strings, indexed by row number."""
 
+import posixpath
 import re
 import zipfile
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ..arguments import listed, require_names
 from .limits import MAX_EXCEL_BYTES, require_at_most, require_small
@@ -16,7 +24,7 @@ from .notes import Notes
 # Ends a true number such as 1.234, which as text could also be a thousand and more.
 TRUE_NUMBER = "e+0"
 _UNSAVED_FORMULA = re.compile(
-    rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+    rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
 
 
@@ -28,9 +36,16 @@ def read_workbook(file: Path, sheet: str | None, notes: Notes) -> pd.DataFrame:
     except CalamineError as error:
         raise ValueError(f"The file can't be opened as a workbook: {error}") from error
     require_small(chosen.total_height + 1, chosen.total_width + 1)
-    cells = pd.DataFrame(chosen.to_python(skip_empty_area=False), dtype=object)
-    grid = cells.map(_cell_text).astype(str)
-    _require_saved_formulas(file, grid)
+    rows = chosen.to_python(skip_empty_area=False, preserve_errors=True)
+    grid = pd.DataFrame([list(map(_cell_text, row)) for row in rows], dtype=str)
+    _require_saved_formulas(file, chosen.name)
+    for place, column in enumerate(zip(*rows, strict=True)):
+        kinds = set(map(type, column))
+        if timedelta in kinds:
+            notes.add(f"The durations in column {letters(place)} were read as numbers of hours.")
+        if CellError in kinds:
+            errors = listed(sorted({cell.value for cell in column if isinstance(cell, CellError)}))
+            notes.add(f"In column {letters(place)}, {errors} was read as missing.")
     if file.suffix.lower() != ".ods":  # which does not tell its merged ranges
         _fill_merged(grid, chosen.merged_cell_ranges or [], notes)
     return grid.set_axis(range(1, len(grid) + 1))
@@ -61,25 +76,33 @@ def _sheet(book: CalamineWorkbook, name: str | None, notes: Notes) -> Any:
 
 
 def _cell_text(value: Any) -> str:
+    if isinstance(value, CellError):
+        return ""
+    if isinstance(value, timedelta):
+        value = value / timedelta(hours=1)
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
         return text + TRUE_NUMBER if text[-4:-3] == "." and "e" not in text else text
     return value.isoformat() if isinstance(value, date) else str(value).strip()
 
 
-def _require_saved_formulas(file: Path, grid: pd.DataFrame) -> None:
+def _require_saved_formulas(file: Path, sheet: str) -> None:
     if not zipfile.is_zipfile(file):
         return
     with zipfile.ZipFile(file) as archive:
-        sheets = [name for name in archive.namelist() if re.match(r"xl/worksheets/\w+\.xml", name)]
-        unsaved = [cell for name in sheets for cell in _UNSAVED_FORMULA.findall(archive.read(name))]
-    place_of = {letters(place): place for place in range(grid.shape[1])}
-    for column, row in ((column.decode(), int(row)) for column, row in unsaved):
-        if column in place_of and row <= len(grid) and not grid.iloc[row - 1, place_of[column]]:
-            raise ValueError(
-                f"Cell {column}{row} has a formula that was saved without its value. Open the "
-                "file in a spreadsheet program, and save it again."
-            )
+        if "xl/workbook.xml" not in archive.namelist():
+            return
+        sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        own = next(entry.attrib for entry in sheets if entry.get("name") == sheet)
+        link = next(value for key, value in own.items() if key.endswith("}id"))
+        part = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
+        unsaved = _UNSAVED_FORMULA.search(archive.read(posixpath.join("/xl", part)[1:]))
+    if unsaved:
+        raise ValueError(
+            f"Cell {unsaved[1].decode()} has a formula that was saved without its value. Open the "
+            "file in a spreadsheet program, and save it again."
+        )
 
 
 def _fill_merged(grid: pd.DataFrame, ranges: list[Any], notes: Notes) -> None:
