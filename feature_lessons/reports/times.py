@@ -1,25 +1,31 @@
 """A file's time column or columns, as dates or as whole numbers that count periods."""
 
-import calendar
 import re
 
 import numpy as np
 import pandas as pd
 
 from helpers.arguments import listed
-from helpers.reading.dates import DATE
+from helpers.reading.dates import DATE, MONTH, as_moments
 from helpers.reading.patterns import matching
 
 _CLOCK = r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?"
-_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _PARTS = re.compile(r"(?i)month|mon$|mnth|quarter|qtr|week$|hour|hr$")
+# Whole numbers that stand for dates, and how to write them as dates. The first that fits is used.
+_YEAR, _MONTH, _DAY = r"(1[7-9]\d\d|2[01]\d\d)", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+_CODES = {
+    f"{_YEAR}([1-4])": r"\1Q\2",
+    f"{_YEAR}{_MONTH}": r"\1M\2",
+    rf"{_YEAR}(0[1-9]|[1-4]\d|5[0-3])": r"\1W\2",
+    f"{_YEAR}{_MONTH}{_DAY}": r"\1-\2-\3",
+    rf"{_YEAR}{_MONTH}{_DAY}([01]\d|2[0-4])": r"\1-\2-\3 \4:00",
+}
 _UNIX = {"s": (1e8, 5e9), "ms": (1e11, 5e12)}
 
 
 def require_periods_down(data: pd.DataFrame) -> None:
     names = pd.Series(data.columns, dtype=str)
-    is_month = names.str.fullmatch(r"[A-Za-z]{3,9}") & names.str[:3].str.lower().isin(_MONTHS)
-    periods = names[matching(names, rf"{DATE}|(19|20)\d\d") | is_month]
+    periods = names[matching(names, rf"{DATE}|{MONTH}|(19|20)\d\d")]
     if len(periods) >= 4 and len(periods) >= len(names) / 2:
         raise ValueError(
             f"The periods run across the columns ({listed(periods, 3)}). A forecast needs them to"
@@ -46,6 +52,8 @@ def require_whole_time(data: pd.DataFrame, name: str, others: list[str]) -> None
     """Refuse one half of a time that is in two columns."""
     for other in others:
         rows = data[[name, other]].dropna()
+        if rows[other].dtype.kind == "f" and _whole(rows[other]) is None:
+            continue  # 7.5 hours is more likely an amount than a time of day
         is_named = any(map(_PARTS.search, rows)) or any(_is_clock(c) for _, c in rows.items())
         if not is_named or rows[name].nunique() >= len(rows.drop_duplicates()) / 1.5:
             continue
@@ -67,12 +75,15 @@ def _is_clock(column: pd.Series) -> bool:
     return column.dtype == "str" and bool(matching(column, _CLOCK).all())
 
 
-def _in_year(years: pd.Series, parts: pd.Series, kind: str) -> pd.Series:
-    if kind == "week":
-        text = years.astype(str) + parts.astype(str).str.zfill(2) + "1"
-        return pd.to_datetime(text, format="%G%V%u")
-    months = 3 * parts - 2 if kind == "quarter" else parts
-    return pd.to_datetime(pd.DataFrame({"year": years, "month": months, "day": 1}))
+def _decoded(numbers: pd.Series) -> pd.Series | None:
+    codes = numbers.astype(str)
+    for pattern, form in _CODES.items():
+        if matching(codes, pattern).all():
+            text = codes.str.replace(pattern, form, regex=True)
+            if (moments := as_moments(text)).hasnans:
+                raise ValueError(f"The time {text[moments.isna()].iloc[0]} is not in the calendar.")
+            return moments
+    return None
 
 
 def _one(column: pd.Series) -> pd.Series:
@@ -83,17 +94,8 @@ def _one(column: pd.Series) -> pd.Series:
             f"The time column {column.name!r} must hold dates or whole numbers, not values such as"
             f" {str(column.iloc[0])[:40]!r}."
         )
-    for size, most, kind in [(10, 4, "quarter"), (100, 12, "month"), (100, 53, "week")]:
-        years, parts = divmod(numbers, size)
-        if years.between(1700, 2200).all() and parts.between(1, most).all():
-            return _in_year(years, parts, kind)
-    for size, unit, most in [(1, "h", 0), (100, "h", 24)]:
-        if (numbers // size).between(17_000_101, 22_001_231).all() and (
-            numbers % size <= most
-        ).all():
-            days = pd.to_datetime((numbers // size).astype(str), format="%Y%m%d", errors="coerce")
-            if not days.hasnans:
-                return days + pd.to_timedelta(numbers % size, unit)
+    if (moments := _decoded(numbers)) is not None:
+        return moments
     for unit, (low, high) in _UNIX.items():
         if numbers.between(low, high).all():
             return pd.to_datetime(numbers, unit=unit)
@@ -101,34 +103,21 @@ def _one(column: pd.Series) -> pd.Series:
 
 
 def _joined(first: pd.Series, second: pd.Series) -> pd.Series | None:
-    parts = _whole(second)
+    years, parts = _whole(first), _whole(second)
     if first.dtype.kind == "M":
         if _is_clock(second):
-            clock = pd.to_datetime(
-                "2000-01-01 " + second.str.replace(r"^24:", "00:", regex=True), format="mixed"
-            )
-            return (
-                first
-                + (clock - pd.Timestamp("2000"))
-                + pd.to_timedelta(second.str.startswith("24:") * 1, "D")
-            )
-        is_hour = parts is not None and parts.between(0, 24).all()
-        return first + pd.to_timedelta(parts, "h") if is_hour else None
-    years = _whole(first)
-    if years is None or not years.between(1700, 2200).all():
+            return first + (as_moments("2000-01-01 " + second) - pd.Timestamp("2000"))
+        hours = second if parts is None else parts
+        is_hour = hours.dtype.kind in "if" and hours.between(0, 24).all()
+        return first + pd.to_timedelta((3600.0 * hours).round(), "s") if is_hour else None
+    if years is None:
         return None
-    is_quarter = False
-    if parts is None and second.dtype == "str":
-        is_quarter = bool(second.str.fullmatch("Q[1-4]").all())
-        parts = _whole(
-            second.str[1].astype(int) if is_quarter else second.str[:3].str.lower().map(_MONTHS)
-        )
-    if parts is None or not parts.between(1, 53).all():
-        return None
-    is_quarter |= parts.max() == 4 and years.nunique() > 1
-    return _in_year(
-        years, parts, "quarter" if is_quarter else "month" if parts.max() <= 12 else "week"
-    )
+    if parts is None:  # March or Q1
+        moments = as_moments(second.astype(str).str[:3] + " " + years.astype(str))
+        return None if moments.hasnans else moments
+    is_quarter = parts.max() == 4 and years.nunique() > 1
+    is_code = years.between(1700, 2199).all() and parts.between(1, 53).all()
+    return _decoded(years * (10 if is_quarter else 100) + parts) if is_code else None
 
 
 def strays(times: pd.Series) -> pd.Series:

@@ -8,17 +8,17 @@ from .patterns import matching
 ORDERS = {"day-first": r"\4-\3-\1\5", "month-first": r"\4-\1-\3\5", "year-first": r"\1-\3-\4\5"}
 
 _TIME = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]*\.?"
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _ISO = rf"[12]\d{{3}}[-/.]\d\d?[-/.]\d\d?{_TIME}"
 _NUMERIC = rf"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{{4}}|\d\d)({_TIME})"
-_DAY_AND_MONTH = rf"(?:[A-Za-z]{{3,9}},? )?(?:{_DAY}[- /]?{_MONTH}|{_MONTH}[- ]{_DAY}\b)"
-_SHORT_MONTH = rf"({_MONTH})-(\d\d)"
+_DAY_AND_MONTH = rf"(?:[A-Za-z]{{3,9}},? )?(?:{_DAY}[- /]?{MONTH}|{MONTH}[- ]{_DAY}\b)"
+_SHORT_MONTH = rf"({MONTH})-(\d\d)"
 _WEEK = r"([12]\d{3})-?W(\d\d)"
 _OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)$"
 _OTHERS = [
     rf"{_DAY_AND_MONTH}[-,/ ]*(?:\d{{4}}|\d\d){_TIME}",
-    rf"{_MONTH}[- /][12]\d{{3}}|[12]\d{{3}}[- ]{_MONTH}(?:[- ]\d\d?)?",
+    rf"{MONTH}[- /][12]\d{{3}}|[12]\d{{3}}[- ]{MONTH}(?:[- ]\d\d?)?",
     r"\d\d?/[12]\d{3}|[12]\d{3}(?:[-/]|-? ?M)(?:0[1-9]|1[0-2])",
     r"[12]\d{3}[- ]?Q[1-4]|Q[1-4][- ][12]\d{3}",
 ]
@@ -38,7 +38,7 @@ def possible_orders(cells: pd.Series) -> list[str]:
     if not ((middle <= 12) & last.between(1, 31) & (parts[0].str.len() == 2)).all():
         return orders
     # 24-01-13 could also start with its year. Only the run of the dates can tell.
-    in_run = [o for o in [*orders, "year-first"] if _is_sorted(_moments(written, o))]
+    in_run = [o for o in [*orders, "year-first"] if _is_sorted(as_moments(written, o))]
     if "year-first" not in in_run:
         return orders if in_run or (orders and parts[1].iloc[0] != "-") else [*orders, "year-first"]
     if len(in_run) == 1:
@@ -57,7 +57,7 @@ def read_dates(
     order = _order(text, orders, given, usual, notes)
     if text.str.contains(_OFFSET.replace("(:", "(?::")).any():
         notes.add("times are kept as on the local clock, without their offsets.", cells.name)
-    moments = _unswapped(text, _moments(text, order), given, notes)
+    moments = _unswapped(text, as_moments(text, order), given, notes)
     return pd.Series(moments.to_numpy()[codes], cells.index)
 
 
@@ -70,7 +70,7 @@ def _order(
             f"Column {text.name!r} mixes day-first and month-first dates. Rewrite them as "
             "2024-01-31, or read them as labels with the text option."
         )
-    readings = pd.DataFrame({order: _moments(written, order) for order in orders})
+    readings = pd.DataFrame({order: as_moments(written, order) for order in orders})
     unclear = written[readings.ne(readings.iloc[:, 0], axis=0).any(axis=1)]
     has_dots = written.str.contains(r"^\d+\.").all() and "year-first" not in orders
     own = orders[0] if unclear.empty else None
@@ -94,7 +94,7 @@ def _require_years(text: pd.Series, given: str | None) -> None:
     if written.empty or given == "month-first":
         return
     months, numbers = written.str[:3].nunique(), written.str[-2:].astype(int)
-    runs_by_month = numbers.nunique() <= months or _is_sorted(_moments(written, "day-first"))
+    runs_by_month = numbers.nunique() <= months or _is_sorted(as_moments(written, "day-first"))
     if numbers.between(1, 31).all() and not (months > 1 and runs_by_month):
         raise ValueError(
             f"In column {text.name!r}, {written.iloc[0]!r} is ambiguous: its number could be a day "
@@ -127,7 +127,8 @@ def _is_sorted(moments: pd.Series) -> bool:
     return moments.is_monotonic_increasing or moments.is_monotonic_decreasing
 
 
-def _moments(text: pd.Series, order: str) -> pd.Series:
+def as_moments(text: pd.Series, order: str = "year-first") -> pd.Series:
+    """Timestamps, or NaT. `order` is that of any dates written like 01/02/24."""
     text = text.str.replace(_OFFSET, r"\1", regex=True)
 
     def rewrite(pattern: str, replacement: str) -> None:
