@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from helpers.arguments import require_choice
 from helpers.series.calendars import Calendar
 
 _FREQUENCIES = {"minute": "min", "hour": "h", "day": "D", "business day": "D", "week": "W"}
@@ -13,7 +14,8 @@ def period_starts(times: pd.Series, step: str | None) -> pd.Series:
     """The start of each time's period if some share one; otherwise the times as they are."""
     if step is None:
         return times
-    Calendar.of(pd.Index(times.iloc[:1]), step)  # refuses an unknown step
+    require_choice("step", step, _FREQUENCIES)
+    Calendar.of(pd.Index(times.iloc[:1]), step)  # refuses times that are not dates
     starts = times.dt.to_period(_FREQUENCIES[step]).dt.start_time
     return starts if starts.nunique() < times.nunique() else times
 

@@ -18,6 +18,7 @@ from .times import require_whole_time, strays, times_of
 
 MAX_SERIES = 100
 _USUAL_HORIZON = {"day": 28, "business day": 20, "week": 13, "month": 12, "quarter": 8}
+_USUAL_HORIZON |= {"half month": 24}
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ _SAME_POINT = {
     "day": "the same day a week earlier",
     "business day": "the same day a week earlier",
     "week": "the same week a year earlier",
+    "half month": "the same period a year earlier",
     "month": "the same period a year earlier",
 }
 

@@ -1,6 +1,7 @@
 """A series' own step, worked out from its dates."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ _STEPS = {
     "day": ("day", 1),
     "business day": ("business day", 1),
     "week": ("week", 1),
+    "half month": ("half month", 1),
     "month": ("month", 1),
     "quarter": ("month", 3),
     "year": ("month", 12),
@@ -85,8 +87,19 @@ class Calendar:
             return cls("clock")
         if not len(gaps):
             return cls("day")
-        if cls("month")._once_each(distinct) and _monthly(distinct, gaps):
-            return cls("month")
+        is_uneven = len(set(gaps)) > 1 and (gaps % 7).any()  # no step of days or weeks fits
+        if gaps.min() >= 25 and cls("month")._once_each(distinct):
+            is_near = (np.abs(gaps / 30.44 - (gaps / 30.44).round()) < 0.2).all()
+            if (is_uneven and is_near) or cls("month")._share_on_grid(distinct) == 1:
+                return cls("month")
+        halves = cls("half month")
+        could_be_halves = is_uneven and len(gaps) >= 3 and gaps.min() >= 10
+        if (
+            could_be_halves
+            and halves._once_each(distinct)
+            and halves._share_on_grid(distinct) > 0.8
+        ):
+            return halves
         whole_weeks = not (gaps % 7).any() or np.median(gaps) == 7
         if whole_weeks and cls("week")._once_each(distinct):
             return cls("week")
@@ -102,15 +115,21 @@ class Calendar:
     def _once_each(self, distinct: pd.DatetimeIndex) -> bool:
         return bool(np.diff(self._count(distinct)).all())
 
+    def _share_on_grid(self, distinct: pd.DatetimeIndex) -> float:
+        steps = self.steps(distinct)
+        return float(np.mean(_days(self.grid(distinct, steps[-1] + 1))[steps] == _days(distinct)))
+
     def _count(self, times: Any) -> np.ndarray:
         """Whole units since 1970. Hours are elapsed time; longer units follow the local date."""
         if self.unit == "number":
             return times.to_numpy(dtype=np.int64)
         if self.unit == "clock":
             return times.as_unit("us").asi8
-        days = times.tz_localize(None).to_numpy().astype("datetime64[D]")
+        days = _days(times)
         if self.unit == "month":
             return days.astype("datetime64[M]").astype(np.int64)
+        if self.unit == "half month":  # by whichever is nearer, the turn of a month or its middle
+            return 2 * Calendar("month")._count(times) + np.digitize(times.day, [8, 23])
         if self.unit == "business day":
             return np.busday_count(np.datetime64(0, "D"), days, weekmask=self.open_days)
         numbers = days.astype(np.int64)
@@ -132,10 +151,14 @@ class Calendar:
         start = start.tz_localize(None)
         day = start.to_datetime64().astype("datetime64[D]")
         if self.unit == "month":
-            months = pd.PeriodIndex.from_ordinals(start.to_period("M").ordinal + offsets, freq="M")
-            wanted = 31 if times.is_month_end.all() else int(np.median(times.day))
-            into_month = np.minimum(wanted, months.days_in_month) - 1
-            days = months.to_timestamp() + pd.to_timedelta(into_month, unit="D")
+            days = _usual_days(times, self._count(times).min() + offsets)
+        elif self.unit == "half month":  # two monthly series that take turns
+            counts, days = self._count(times), np.full(length, day)
+            wanted = counts.min() + offsets
+            for half in (0, 1):
+                own, places = times[counts % 2 == half], wanted % 2 == half
+                own = own if len(own) else times + pd.Timedelta(days=15)
+                days[places] = _usual_days(own, wanted[places] // 2 - (np.median(own.day) >= 23))
         elif self.unit == "business day":
             days = np.busday_offset(day, offsets, roll="forward", weekmask=self.open_days)
         else:
@@ -173,19 +196,30 @@ class Calendar:
             "day": 7,
             "business day": sum(self.open_days),
             "week": 52,
+            "half month": 24,
             "month": 12,
         }.get(self.unit, 1)
         return cycle // self.size if cycle % self.size == 0 else 1
 
 
-def _monthly(distinct: pd.DatetimeIndex, gaps: np.ndarray) -> bool:
-    """On the same day of each month; or near it, if no even step of days fits as well."""
-    if gaps.min() < 25:
-        return False
-    if (distinct.day == distinct.day[0]).all() or distinct.is_month_end.all():
-        return True
-    months = gaps / 30.44
-    return (np.abs(months - months.round()) < 0.2).all() and len(set(gaps)) > 1 and (gaps % 7).any()
+def _days(times: Any) -> np.ndarray:
+    return times.tz_localize(None).to_numpy().astype("datetime64[D]")
+
+
+def _usual_days(times: pd.DatetimeIndex, months: np.ndarray) -> np.ndarray:
+    """A date in each month: on the day, and with the move off a weekend, that fit most `times`."""
+
+    def dates(months: np.ndarray, day: int, roll: Any) -> np.ndarray:
+        first = months.astype("datetime64[M]")
+        last = (first + np.timedelta64(1, "M")) - np.timedelta64(1, "D")
+        days = np.minimum(first + np.timedelta64(day - 1, "D"), last)
+        return np.busday_offset(days, 0, roll) if roll else days
+
+    known, rolls = np.unique(_days(times)), ["modifiedfollowing", "modifiedpreceding"]
+    is_business = (times.freqstr or "").startswith("B")
+    rules = product(rolls if is_business else [None, *rolls], [31, int(np.median(times.day)), 1])
+    roll, day = max(rules, key=lambda rule: (dates(known, rule[1], rule[0]) == known).sum())
+    return dates(months, day, roll)
 
 
 def as_times(times: Any) -> pd.Index:

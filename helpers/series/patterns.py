@@ -42,15 +42,15 @@ def season_blocks(timeline: Timeline, season: int | None) -> tuple[list[Block], 
     blocks, periods = [], []
     is_weekly = calendar.unit == "week" and season is None
     if period > 1 and known >= 1.5 * period + 1 and not is_weekly:
-        names = {"clock": "day", "month": "year", "day": "week", "business day": "week"}
-        name = names.get(calendar.unit) if period == calendar.season else f"{period} steps"
+        names = {"clock": "day", "day": "week", "business day": "week"}
+        name = names.get(calendar.unit, "year") if period == calendar.season else f"{period} steps"
         phase = steps % period
         if name == "day":  # by the local clock, which may change in spring and autumn
             dates = pd.DatetimeIndex(timeline.dates)
             seconds = (3600 * dates.hour + 60 * dates.minute + dates.second).to_numpy(np.int64)
             phase = seconds * period // 86_400
         blocks, periods = [Block(name, _indicators(phase, period))], [period]
-    if calendar.unit == "number":
+    if calendar.unit in ("number", "half month"):
         return blocks, periods
     dates = pd.DatetimeIndex(timeline.dates)
     if calendar.unit == "month":

@@ -72,7 +72,8 @@ def test_whole_numbers_lag_by_their_own_step():
 
 
 def test_an_empty_lag_is_refused_with_advice_that_works():
-    frame = pd.DataFrame({"day": pd.date_range("2024", periods=8, freq="SMS"), "y": range(1, 9)})
+    days = pd.to_datetime([0, 3, 8, 10, 19, 23, 31, 33], unit="D")
+    frame = pd.DataFrame({"day": days, "y": range(1, 9)})
     with pytest.raises(ValueError, match=r"no two dates are 1 day apart.*rank"):
         helpers.add_lags(frame, "y", 1)
     frame["number"] = frame["day"].rank(method="dense").astype(int)
