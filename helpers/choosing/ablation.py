@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from sklearn.utils.parallel import Parallel, delayed
 from tqdm import tqdm
 
 from ..arguments import aligned, as_frame, as_list, require_names
 from ..fitting.design import Design
 from ..fitting.folds import Folds, Split
-from ..fitting.least_squares import Fit
+from ..fitting.least_squares import QuickFit
 from ..models.linear import is_plain_least_squares, ready_for
 
 _SECONDS_BEFORE_PROGRESS = 3
@@ -55,9 +55,21 @@ def ablation(
     design.require_rows(3, "an ablation")
     folds = Folds.of(X, design, cv, groups)
 
-    # Squared errors, as (feature set, fold). R² is 1 - squared error / the target's own.
-    train_errors, test_errors = _errors(model, frame, design, sets, folds, n_jobs, progress)
-    train_totals = [design.target[train].var() * len(train) for train, _ in folds.splits]
+    rows, target = frame if design.rows is None else frame.iloc[design.rows], design.target
+    quick: list[QuickFit | None] = [None] * len(folds.splits)
+    if is_plain_least_squares(model):  # the same answers, from one pass over the rows
+        quick = [QuickFit(design, train, test) for train, test in folds.roots(design)]
+
+    fits = []
+    for columns in sets.values():
+        for split, quick_fit in zip(folds.splits, quick, strict=True):
+            fits.append(delayed(_squared_errors)(model, rows, target, columns, split, quick_fit))
+    done = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(fits)
+    errors = tqdm(done, "Fits", len(fits), delay=_SECONDS_BEFORE_PROGRESS, disable=not progress)
+
+    # Each is (feature set, fold). R² is 1 - squared error / the target's own.
+    train_errors, test_errors = np.transpose(list(errors)).reshape(2, len(sets), -1)
+    train_totals = [target[train].var() * len(train) for train, _ in folds.splits]
     test_total = folds.total_squares(design)
     saved = test_errors[list(sets).index(baseline)] - test_errors
     gain_by_fold = saved / (test_total * folds.test_sizes / folds.test_sizes.sum())
@@ -84,47 +96,19 @@ def _named_sets(feature_sets: Any, columns: pd.Index) -> dict[Hashable, list[Has
     return sets
 
 
-def _errors(
+def _squared_errors(
     model: Any,
-    frame: pd.DataFrame,
-    design: Design,
-    sets: dict[Hashable, list[Hashable]],
-    folds: Folds,
-    n_jobs: int | None,
-    progress: bool,
-) -> np.ndarray:
-    """Squared errors, as (training or test, feature set, fold)."""
-    errors = np.full((len(sets), len(folds.splits), 2), np.nan)
-    if is_plain_least_squares(model):
-        errors[:] = _without_refitting(design, sets.values(), folds)
-    if len(unsolved := np.argwhere(np.isnan(errors[..., 0]))):
-        rows = frame if design.rows is None else frame.iloc[design.rows]
-        if rows.columns.inferred_type == "integer":
-            tables = [rows[columns] for columns in sets.values()]
-        else:  # scikit-learn refuses a header 2020 among text ones
-            tables = [rows[columns].rename(columns=str) for columns in sets.values()]
-        refit = delayed(_by_refitting)
-        jobs = [refit(model, tables[s], design.target, folds.splits[f]) for s, f in unsolved]
-        done = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(jobs)
-        bar = tqdm(done, "Fits", len(jobs), delay=_SECONDS_BEFORE_PROGRESS, disable=not progress)
-        errors[*unsolved.T] = list(bar)
-    return errors.transpose(2, 0, 1)
-
-
-def _by_refitting(model: Any, X: pd.DataFrame, y: np.ndarray, split: Split) -> list[float]:
+    X: pd.DataFrame,
+    y: np.ndarray,
+    columns: list[Hashable],
+    split: Split,
+    quick_fit: QuickFit | None,
+) -> list[float]:
+    """Fit on a fold's training rows, and sum the squared errors there and on its test rows."""
+    if quick_fit and (errors := quick_fit.squared_errors(columns)):
+        return errors
+    # scikit-learn refuses a header 2020 among text ones.
+    X = X[columns] if X.columns.inferred_type == "integer" else X[columns].rename(columns=str)
     fitted = ready_for(model, X).fit(X.iloc[split[0]], y[split[0]])
     misses = y - np.ravel(fitted.predict(X))
     return [misses[rows] @ misses[rows] for rows in split]
-
-
-def _without_refitting(design: Design, sets: Iterable[list[Hashable]], folds: Folds) -> list[Any]:
-    """NaN where several fits are equally good and predict differently: the model must choose."""
-    roots, span_of = folds.roots(design), dict(zip(design.names[:-1], design.spans, strict=False))
-
-    def errors(names: list[Hashable], train: np.ndarray, test: np.ndarray) -> list[float]:
-        fit = Fit.of(train, [0, *(column for name in names for column in span_of[name])])
-        if not fit.determines(test):
-            return [np.nan, np.nan]
-        return [fit.squared_error(train), fit.squared_error(test)]
-
-    return [[errors(names, *pair) for pair in roots] for names in sets]

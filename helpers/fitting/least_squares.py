@@ -4,7 +4,7 @@ A root R of a design X is a small matrix with RᵀR = XᵀX. A regression on the
 same coefficients and the same sum of squared errors as one on the rows of X.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -133,19 +133,12 @@ class Fit:
     def residuals(self, targets: np.ndarray) -> np.ndarray:
         return targets - self.root[:, self.columns] @ (self.solver @ targets)
 
-    def errors(self, test: np.ndarray, targets: int | slice = -1) -> np.ndarray:
+    def errors(self, test: np.ndarray, targets: int | list[int] = -1) -> np.ndarray:
         """What is left of `targets` on other rows, after this fit's predictions."""
         return test[:, targets] - test[:, self.columns] @ (self.solver @ self.root[:, targets])
 
     def squared_error(self, test: np.ndarray) -> float:
         return float(np.square(self.errors(test)).sum())
-
-    def determines(self, test: np.ndarray) -> bool:
-        """Whether every least-squares solution predicts these other rows alike."""
-        aliased = test[:, self.aliased]
-        left = aliased - test[:, self.columns] @ (self.solver @ self.root[:, self.aliased])
-        size = squares(aliased) + squares(self.root[:, self.aliased])
-        return bool((squares(left) <= TOLERANCE**2 * size).all())
 
     def adding(self, columns: Iterable[int]) -> "Fit":
         kept, aliased, solver = list(self.columns), list(self.aliased), self.solver
@@ -188,6 +181,22 @@ class Fit:
             for column, uses in zip(self.aliased, needed.T, strict=True)
         ]
         return [members for members in sets if len(members) > 1]
+
+
+class QuickFit:
+    """Least squares on any of a design's features, from one fold's training and test roots."""
+
+    def __init__(self, design: Design, train: np.ndarray, test: np.ndarray) -> None:
+        self.train, self.test = train, test
+        self.span_of = dict(zip(design.names[:-1], design.spans, strict=False))
+
+    def squared_errors(self, names: list[Hashable]) -> list[float] | None:
+        """In training and in test. None if equally good fits predict the test rows differently."""
+        fit = Fit.of(self.train, [0, *(column for name in names for column in self.span_of[name])])
+        size = squares(self.test[:, fit.aliased]) + squares(self.train[:, fit.aliased])
+        if (squares(fit.errors(self.test, fit.aliased)) > TOLERANCE**2 * size).any():
+            return None
+        return [fit.squared_error(self.train), fit.squared_error(self.test)]
 
 
 def well_scaled(design: Design) -> np.ndarray:

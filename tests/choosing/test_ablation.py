@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from pytest import approx
+from sklearn import config_context
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
@@ -69,6 +71,16 @@ def test_all_sets_use_the_same_rows(model):
     table = helpers.ablation(model, X, y, SETS)
     assert set(table["n"]) == {80}
     pd.testing.assert_frame_equal(table, helpers.ablation(model, X[10:], y[10:], SETS))
+
+
+def test_parallel_fits_keep_scikit_learns_settings():
+    X, y = slow_way.random_table(0)
+    by_name = make_column_transformer(("passthrough", ["a"]))  # needs the scaler to give a table
+    model = make_pipeline(StandardScaler(), by_name, LinearRegression())
+    with config_context(transform_output="pandas"):
+        table = helpers.ablation(model, X, y, [["a", "b"]], n_jobs=2)
+    expected = slow_way.r2(slow_way.matrix(X[["a"]]), y, list(slow_way.FIVE_FOLDS.split(X)))
+    assert table["cv_r2"].item() == approx(expected)
 
 
 def test_long_work_shows_progress(monkeypatch, capsys):
