@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import as_list, require_count, require_names, require_number
-from ..fitting.candidates import Candidates
+from ..fitting.candidates import gains
 from ..fitting.design import Design
 from ..fitting.folds import Folds
-from ..fitting.products import pair_products, rising_powers
+from ..fitting.products import powers_of, product_of
 from .correlation import strongest_first
 
 MAX_CANDIDATE_COLUMNS = 20_000
 MAX_PAIR_COLUMNS = 1_000
-MAX_WORK = 5e11  # rows × candidate columns × model columns: about a minute
-MAX_STORED = 2e8  # folds × candidate columns × model columns: 1.6 GB
+MAX_WORK = 5e11  # rows × candidate columns × model columns: a few minutes
+MAX_FOLD_WORK = 2e8  # folds × candidate columns × model columns
 MAX_POWER = 8
 _NARROW = "Narrow it with columns=[...], or use fewer rows, folds or factor levels."
 
@@ -53,10 +53,8 @@ def search_interactions(
     design, terms = _searched_terms(X, y, columns, n_noise)
     folds = _folds_if_small(X, design, _product_columns(design, terms), cv, groups)
 
-    products, pairs = pair_products(design, list(combinations(terms, 2)))
-    names = [[design.names[first], design.names[second]] for first, second in pairs]
-    table = pd.DataFrame(names, columns=["first", "second"])
-    return _ranked(table, Candidates(design, products, folds, n_noise, random_state))
+    products = [product_of(design, first, second) for first, second in combinations(terms, 2)]
+    return _ranked(["first", "second"], *gains(design, products, folds, n_noise, random_state))
 
 
 def search_powers(
@@ -88,23 +86,14 @@ def search_powers(
     numbers = [term for term in terms if not design.terms[term].is_factor]
     folds = _folds_if_small(X, design, len(numbers) * (max_power - 1), cv, groups)
 
-    powers, tried = rising_powers(design, numbers, max_power)
-    names = [[design.names[term], power] for term, power in tried]
-    table = pd.DataFrame(names, columns=["feature", "power"])
-    table = _ranked(table, Candidates(design, powers, folds, n_noise, random_state))
+    powers = [found for term in numbers if (found := powers_of(design, term, max_power))]
+    table = _ranked(["feature", "power"], *gains(design, powers, folds, n_noise, random_state))
     lowest_first = table.sort_values("power").groupby("feature", sort=False)
     return table.assign(total_cv_gain=lowest_first["cv_gain"].cumsum())
 
 
-def _ranked(names: pd.DataFrame, candidates: Candidates) -> pd.DataFrame:
-    """A gain in R² is the squared error saved, as a share of the target's own."""
-    table = names.assign(
-        df=candidates.df,
-        train_gain=candidates.saved_in_training() / candidates.total,
-        cv_gain=candidates.saved_held_out() / candidates.folds.total_squares(candidates.design),
-        p_search=candidates.share_of_noise_as_good(),
-        n=candidates.design.n,
-    )
+def _ranked(headers: list[str], names: list[Any], scores: dict[str, Any]) -> pd.DataFrame:
+    table = pd.DataFrame(names, columns=headers).assign(**scores)
     return table.take(strongest_first(table["cv_gain"].to_numpy())).reset_index(drop=True)
 
 
@@ -138,7 +127,7 @@ def _folds_if_small(X: Any, design: Design, candidate_columns: int, cv: Any, gro
     folds = Folds.of(X, design, cv, groups)
     passes = 1 if folds.is_partition else len(folds.splits) + 1
     cells = float(candidate_columns) * design.width
-    if cells * design.n * passes > MAX_WORK or cells * len(folds.splits) > MAX_STORED:
+    if cells * design.n * passes > MAX_WORK or cells * len(folds.splits) > MAX_FOLD_WORK:
         raise ValueError(
             f"{size} on {design.n:,} rows and {len(folds.splits):,} folds, "
             f"which is past the limit. {_NARROW}"
