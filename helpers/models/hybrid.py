@@ -9,13 +9,16 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
 
 from ..arguments import aligned, as_frame, as_list, require_names
+from ..fitting.design import Design
+from ..fitting.terms import read_term, read_terms
 from .linear import ready_for
 
 
 class TrendPlusResiduals(RegressorMixin, BaseEstimator):
     """A straight line on the `trend` columns, plus `residual_model` on the others for the rest.
 
-    Use it to forecast a rising or falling series with trees, which can't continue a trend.
+    Use it to forecast a rising or falling series with trees, which can't continue a trend. It
+    trains on the complete rows.
 
     >>> from sklearn.ensemble import GradientBoostingRegressor
     >>> traffic = helpers.load_dataset("tunnel")["NumVehicles"]
@@ -33,7 +36,11 @@ class TrendPlusResiduals(RegressorMixin, BaseEstimator):
         self.trend = trend
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
-        (trend, others), y = self._parts(X), aligned(y, X, "y")
+        frame, y = as_frame(X), aligned(y, X, "y")
+        design = Design([*read_terms(frame), read_term("y", y)], frame.index)
+        design.require_rows(1, "a trend")
+        complete = design.used(np.arange(len(frame)))
+        (trend, others), y = self._parts(frame.iloc[complete]), y.iloc[complete]
         self.line_ = ready_for(LinearRegression(), trend).fit(trend, y)
         # The line's last digits differ between machines, and would tip a tree's ties. Drop them.
         residuals = (y - self.line_.predict(trend)).astype("float32").astype(float)

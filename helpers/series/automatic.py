@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.ndimage import median_filter
 
-from ..arguments import require_count, require_number
-from ..fitting.terms import is_factor
+from ..arguments import as_frame, require_count, require_number
+from ..fitting.terms import is_factor, read_term
 from ..fitting.threads import one_thread
 from ..models.additive.scales import Scale
 from .continuing import LONG, Continuation, level_of
@@ -49,6 +49,8 @@ def auto_forecast(
     require_number("level", level, 0.01, 0.999)
     if season is not None:
         require_count("season", season)
+    if drivers is not None:
+        _require_numbers_or_labels(drivers)
     timeline = Timeline(y, horizon, step, most=MOST_VALUES)
     observed, future = timeline.values[: timeline.length], timeline.dates[timeline.length :]
     if not (count := np.count_nonzero(~np.isnan(observed))):
@@ -86,6 +88,12 @@ def auto_forecast(
         },
     }
     return outlook
+
+
+def _require_numbers_or_labels(drivers: pd.DataFrame) -> None:
+    for name, column in as_frame(drivers).items():
+        if not is_factor(column):
+            read_term(name, column)
 
 
 def _is_closed(timeline: Timeline) -> np.ndarray:

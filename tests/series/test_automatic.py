@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.signal import lfilter
 
 import helpers
 
@@ -66,3 +67,23 @@ def test_closed_hours_get_no_forecast():
     y = noisy(np.full(240, 50), "h").between_time("09:00", "17:00")
     forecast = helpers.auto_forecast(y, horizon=24)["forecast"].dropna()
     assert forecast.index.hour.tolist() == list(range(9, 18))
+
+
+@pytest.mark.parametrize("slope", [0.5, -0.5])
+@pytest.mark.parametrize("length", [60, 400])
+def test_a_steady_trend_goes_on(length, slope):
+    y = noisy(1000 + slope * np.arange(length))
+    forecast = helpers.auto_forecast(y, horizon=15)["forecast"]
+    share_of_the_rise = (forecast.iloc[14] - forecast.iloc[0]) / (14 * slope)
+    assert 0.5 < share_of_the_rise < 1.2  # it may fade, but most of it must be there
+
+
+def test_a_series_that_returns_to_its_mean_is_forecast_to_return():
+    """Each value keeps 0.7 of the last one's distance from 0, which gives the best forecast."""
+    misses, of_standing_still = [], []
+    for seed in range(20):
+        y = pd.Series(lfilter([1], [1, -0.7], np.random.default_rng(seed).normal(size=1000)))
+        best = y.iloc[-1] * 0.7 ** np.arange(1, 11)
+        misses.append(helpers.auto_forecast(y, horizon=10)["forecast"].to_numpy() - best)
+        of_standing_still.append(y.iloc[-1] - best)
+    assert np.abs(misses).mean() < np.abs(of_standing_still).mean() / 3

@@ -1,0 +1,43 @@
+"""The additive model on simulated tables, where the right answer is known."""
+
+import numpy as np
+import pandas as pd
+from pytest import approx
+
+import helpers
+
+SHIFTS = pd.Series({"p": -3.0, "q": -1.0, "r": 1.0, "s": 3.0})
+
+
+def test_an_effects_band_holds_the_truth_nine_times_in_ten():
+    X, held = pd.DataFrame({"kind": SHIFTS.index.repeat(50)}), []
+    for seed in range(100):
+        y = X["kind"].map(SHIFTS) + np.random.default_rng(seed).normal(size=len(X))
+        band = helpers.AdditiveModel().fit(X, y).effects("kind").loc[SHIFTS.index]
+        held.append(SHIFTS.between(band["low"], band["high"]))
+    assert np.mean(held) == approx(0.9, abs=0.05)  # three standard errors
+
+
+def test_a_curves_band_holds_the_truth_and_says_something():
+    X, held, widths = pd.DataFrame({"x": np.linspace(-2, 2, 300)}), [], []
+    for seed in range(30):
+        y = np.sin(2 * X["x"]) + np.random.default_rng(seed).normal(0, 0.5, len(X))
+        band = helpers.AdditiveModel().fit(X, y).effects("x")
+        truth = np.sin(2 * band.index.to_series())
+        held.append(truth.between(band["low"], band["high"]).mean())
+        widths.append((band["high"] - band["low"]).mean())
+    assert 0.8 < np.mean(held) < 0.99
+    assert max(widths) < 2 * 1.645 * 0.5 / np.sqrt(10)  # what a mean of ten rows would give
+
+
+def test_a_few_wrong_targets_do_not_steer_the_fit():
+    """They lie within the target's usual range, so only the other columns give them away."""
+    X, errors, of_a_line = pd.DataFrame({"x": np.linspace(-1, 1, 400)}), [], []
+    truth = 20 * X["x"]
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        y = truth + random.normal(size=len(X))
+        y[random.choice(100, 8, replace=False)] += 30
+        errors.append(np.abs(helpers.AdditiveModel().fit(X, y).predict(X) - truth).mean())
+        of_a_line.append(np.abs(np.polynomial.Polynomial.fit(X["x"], y, 1)(X["x"]) - truth).mean())
+    assert np.mean(errors) < np.mean(of_a_line) / 2
