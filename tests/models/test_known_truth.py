@@ -41,3 +41,11 @@ def test_a_few_wrong_targets_do_not_steer_the_fit():
         errors.append(np.abs(helpers.AdditiveModel().fit(X, y).predict(X) - truth).mean())
         of_a_line.append(np.abs(np.polynomial.Polynomial.fit(X["x"], y, 1)(X["x"]) - truth).mean())
     assert np.mean(errors) < np.mean(of_a_line) / 2
+
+
+def test_a_skewed_target_is_predicted_at_its_mean_and_not_its_median():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.uniform(-1, 1, (4000, 2)))
+    median = np.exp(X.sum(axis=1))
+    model = helpers.AdditiveModel().fit(X, median * random.lognormal(0, 0.8, len(X)))
+    assert np.mean(model.predict(X) / median) == approx(np.exp(0.8**2 / 2), rel=0.06)

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from sklearn.linear_model import Ridge
+from sklearn.base import clone
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.metrics import r2_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeRegressor
@@ -62,3 +64,13 @@ def test_the_hybrid_takes_labels_and_matches_y_by_label():
     y = 2.0 * X["time"] + 5 * (X["day"] == "a")
     hybrid = helpers.TrendPlusResiduals(DecisionTreeRegressor()).fit(X, y[::-1])
     assert hybrid.predict(X) == approx(y.to_numpy())
+
+
+@pytest.mark.parametrize("option", [{"positive": True}, {"fit_intercept": False}], ids=str)
+def test_the_options_of_linear_regression_are_honoured(option):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 2)), columns=["up", "down"])
+    y, model = 5 + X["up"] - X["down"], LinearRegression(**option)
+    expected = clone(model).fit(X[:-5], y[:-5]).predict(X[-5:])
+    assert helpers.forecast(model, y[:-5], horizon=5, features=X).to_numpy() == approx(expected)
+    scores = helpers.ablation(model, X, y, [list(X)], cv=[(np.arange(35), np.arange(35, 40))])
+    assert scores["cv_r2"].item() == approx(r2_score(y[-5:], expected))

@@ -107,9 +107,10 @@ def test_the_targets_units_and_offset_only_move_predictions(name):
 
 
 @each(REPORT_MODELS)
-def test_the_report_models_do_depend_on_the_targets_zero(name):
+def test_the_report_models_depend_on_a_positive_targets_zero_but_not_its_units(name):
     X, y = table()
     y = np.exp(y / 2)
+    assert numbers(name, X, 1000 * y) / 1000 == close_to(numbers(name, X, y))
     assert numbers(name, X, y - 100) + 100 != approx(numbers(name, X, y), rel=0.01)
 
 
