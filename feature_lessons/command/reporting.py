@@ -12,11 +12,14 @@ import nbformat
 from nbconvert.filters import markdown2html_mistune
 from nbformat import NotebookNode
 
+from helpers.files import require_writable
+
 from .. import notebooks
 from ..cells import has_tag
 from ..files import unused
 from ..parameters import parameters_of
 
+_USUAL_FOLDER = Path("reports")
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b1b1b; background: #fff;
        max-width: 52em; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
@@ -56,8 +59,7 @@ def report(out: Path | None, given: dict[str, str]) -> int:
     file = Path(given["file"]).expanduser()
     if not file.is_file():
         raise FileNotFoundError(f"There is no file {given['file']!r}.")
-    if out and out.exists() and not out.is_dir():
-        raise NotADirectoryError(f"--out must be a folder, and {out} is a file.")
+    require_writable(out or _USUAL_FOLDER)
     template = notebooks.read(*notebooks.paths(["09" if "time" in given else "08"]))
     defaults = parameters_of(template)
     for name in given.keys() - defaults.keys():
@@ -97,7 +99,7 @@ def _for_the_command_line(message: str, options: dict[str, Any]) -> str:
 
 def _write_folder(files: dict[str, str], out: Path | None, name: str) -> Path:
     """`out` itself if it is new or empty, or else a new folder inside it."""
-    parent = out or Path("reports")
+    parent = out or _USUAL_FOLDER
     parent.mkdir(parents=True, exist_ok=True)
     folder = out if out and not any(out.iterdir()) else unused(parent / name)
     with TemporaryDirectory(dir=parent, prefix=".partial-") as drafts:

@@ -15,12 +15,14 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 
 from helpers.arguments import require_count, require_names
+from helpers.files import require_writable
 from helpers.installation import command
 
 from .. import notebooks
 from ..files import unused
 from ..marking.published import MISSED
 from ..parameters import parameters_of
+from .memory import free_bytes
 
 _KERNEL_BYTES = 600_000_000
 
@@ -37,11 +39,11 @@ def run(
     require_names(parameters, [name for known in defaults.values() for name in known], "parameter")
     values = {path: notebooks.typed(parameters, known) for path, known in defaults.items()}
     if jobs is None:
-        jobs = max(1, min(cpu_count(), psutil.virtual_memory().available // _KERNEL_BYTES))
+        jobs = max(1, min(cpu_count(), free_bytes() // _KERNEL_BYTES))
     require_count("--jobs", jobs)
     jobs = min(jobs, len(sources))
     out = out or unused(Path("runs") / f"{datetime.now():%Y-%m-%d-%H%M%S}")
-    out.mkdir(parents=True, exist_ok=True)
+    require_writable(out)
 
     def timed(path: Path) -> tuple[NotebookNode, float]:
         start, label = perf_counter(), path.stem if jobs == 1 else ""

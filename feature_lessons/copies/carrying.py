@@ -14,6 +14,12 @@ from nbformat import NotebookNode
 from ..cells import exercise_in, fingerprint, has_tag, names_in
 
 _NOTE = "# From your earlier copy. It may not fit the lesson as it now is, so it is commented out."
+# Names that formats 1 and 2 used, as a learner may have pasted them into a cell of their own.
+_MOVED = {
+    r"from helpers\.course import Lesson": "from feature_lessons import open_lesson",
+    r"= Lesson\(": "= open_lesson(",
+    r"from helpers\.(?:course\.|(?=reports\b))": "from feature_lessons.",
+}
 
 
 def carry_over(old: NotebookNode, new: NotebookNode) -> int:
@@ -91,6 +97,8 @@ def _carried(
     if cell.cell_type != "code":
         return cell
     cell.update(outputs=[], execution_count=None)
+    for old, new in _MOVED.items():
+        cell.source = re.sub(old, new, cell.source)
     theirs = [other for at, cells in extras.items() if at <= place for other in cells]
     defined = _defined_by([*course[: place + 1], *theirs]) | vars(builtins).keys()
     names = names_in(cell.source)

@@ -44,13 +44,14 @@ def start(folder: Path | None, launch: bool, solved: bool, update: bool) -> int:
     outdated = _outdated(folder)
     if outdated and not update:
         print(
-            "There is a newer course. Run this again with --update to get it: your answers are "
-            "carried over, and your old notebooks are kept."
+            f"The copy in {folder} is from another release of the course, and won't run with this "
+            "one, so nothing was opened. Run this again with --update: your answers are carried "
+            "over, and your old notebooks are kept."
         )
-    else:
-        if outdated:
-            _update(folder, outdated, solved)
-        _add_missing(folder, solved)
+        return int(launch)
+    if outdated:
+        _update(folder, outdated, solved)
+    _add_missing(folder, solved)
     print(f"The course is in {folder}. Begin with {notebooks.paths()[0].name}.")
     if launch:
         _launch(folder.resolve())

@@ -9,7 +9,8 @@ import pooch
 from ..files import write_whole
 from ..installation import command
 
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 4, 10  # to connect, and between bytes
+RETRIES = 2
 
 SOURCES = {
     "stations": "https://raw.githubusercontent.com/gnaya73/medium/"
@@ -80,8 +81,8 @@ def _download(name: str, file: str, folder: Path) -> Path:
     pooch.get_logger().setLevel("WARNING")  # its progress lines would put paths in notebooks
     downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
     try:
-        url, known_hash = SOURCES[name] + file, HASHES[name][file]
-        return Path(pooch.retrieve(url, known_hash, file, folder, downloader=downloader))
+        source = pooch.Pooch(folder, SOURCES[name], HASHES[name], retry_if_failed=RETRIES)
+        return Path(source.fetch(file, downloader=downloader))
     except OSError as error:  # the network, the certificates or the folder
         cause = f"the download failed ({shorten(str(error), 200, placeholder=' …')})"
         raise _unavailable(name, file, cause) from error

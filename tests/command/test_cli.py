@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from feature_lessons import notebooks
 from feature_lessons.command.cli import main
+from helpers.files import DATA
 
 
 def tiny_course(folder, *sources, number="03"):
@@ -101,6 +102,32 @@ def test_run_refuses_before_it_starts(arguments, message, tmp_path, capsys):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("fault", ["read-only", "a file"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["run", "3", "--out"],
+        ["report", str(DATA / "carseats.csv"), "--target", "Sales", "--out"],
+        ["start", "--no-launch"],
+    ],
+)
+def test_a_folder_that_cannot_be_written_is_named_before_any_work(
+    arguments, fault, tmp_path, monkeypatch, capsys
+):
+    def refuse(**_):
+        raise PermissionError(13, "Permission denied", "tmpx1y2z3")
+
+    if fault == "a file":
+        (tmp_path / "results").touch()
+    else:  # an administrator may write anywhere, so the folder's mode would not do
+        monkeypatch.setattr("helpers.files.TemporaryFile", refuse)
+    monkeypatch.delattr(notebooks, "execute")
+    assert main([*arguments, "results"]) == 1
+    error = capsys.readouterr().err
+    assert error.startswith("lessons: Can't write into results: ")
+    assert "tmp" not in error
+
+
 def test_run_uses_its_own_python_whatever_else_is_registered(course, tmp_path, monkeypatch):
     spec = tmp_path / "kernels" / "python3" / "kernel.json"
     spec.parent.mkdir(parents=True)
@@ -146,7 +173,7 @@ def test_an_interrupted_run_leaves_no_kernel_and_no_file(tmp_path, jobs):
         errors = process.communicate(timeout=50)[1]
     assert (process.returncode, errors.strip()) == (130, "lessons: interrupted")
     assert [psutil.pid_exists(int(path.stem)) for path in tmp_path.glob("*.pid")] == [False] * jobs
-    assert not list((tmp_path / "out").iterdir())
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_users_own_helpers_file_is_not_imported(course, tmp_path):

@@ -25,6 +25,14 @@ def first_release():
     return Path("my-lessons")
 
 
+@pytest.fixture(params=[1, 2])
+def any_release(request):
+    """Format 2 is what it made at commit f675fd4."""
+    archive = Path(__file__).with_name(f"format_{request.param}_copy.zip")
+    shutil.unpack_archive(archive, "my-lessons")
+    return Path("my-lessons")
+
+
 def start(*arguments):
     assert main(["start", "--no-launch", *arguments]) == 0
 
@@ -56,7 +64,7 @@ def test_start_clears_outputs_and_never_touches_a_learners_work(capsys):
     start("my-lessons", "--solved", "--update")
     assert copies[1].read_text() == "my work"
     assert copies[2].is_file()
-    assert "newer" not in capsys.readouterr().out
+    assert "another release" not in capsys.readouterr().out
     assert not Path("my-lessons/before-update").exists()
 
 
@@ -80,18 +88,30 @@ def test_the_instructors_copy_passes_every_check():
     assert [status for _, status in notebooks.recorded(executed, "exercise")] == ["correct"] * 4
 
 
-def test_without_the_flag_an_earlier_copy_is_untouched(first_release, capsys):
-    (first_release / TUNNEL).unlink()
-    before = contents(first_release)
-    start()
-    assert contents(first_release) == before
-    assert "There is a newer course" in capsys.readouterr().out
+def test_without_the_flag_an_earlier_copy_is_named_and_not_opened(any_release, capsys, monkeypatch):
+    (any_release / TUNNEL).unlink()
+    before = contents(any_release)
+    monkeypatch.delattr(working_copy, "_launch")
+    assert main(["start"]) == 1
+    assert contents(any_release) == before
+    assert "my-lessons is from another release" in capsys.readouterr().out
 
 
-def test_an_unused_earlier_copy_becomes_a_fresh_one(first_release):
+def test_an_unused_earlier_copy_becomes_a_fresh_one(any_release):
     start("--update")
     start("fresh")
-    assert contents(first_release) == contents(Path("fresh"))
+    assert contents(any_release) == contents(Path("fresh"))
+
+
+def test_imports_of_the_kit_follow_it_to_its_package(any_release):
+    path = any_release / TUNNEL
+    pasted = new_code_cell(
+        "from helpers.reports import SeriesSet\nfrom helpers.course import Lesson"
+    )
+    edit(path, "import helpers\n", "import math\nimport helpers\n", pasted)
+    start("--update")
+    assert any(text.startswith("from feature_lessons.reports import Se") for text in sources(path))
+    assert notebooks.failure(notebooks.execute(notebooks.read(path))) is None
 
 
 def test_updating_a_first_release_copy_loses_nothing(first_release):

@@ -29,15 +29,21 @@ def no_data(monkeypatch, tmp_path):
     monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
 
 
+class Handler(SimpleHTTPRequestHandler):
+    refusals = 0
+
+    def do_GET(self):
+        Handler.refusals -= 1
+        return self.send_error(503) if Handler.refusals >= 0 else super().do_GET()
+
+
 @pytest.fixture
 def served(no_data, monkeypatch, tmp_path):
     """A loopback server that stands in for both sources, and the folder that it serves."""
     folder = tmp_path / "served"
     folder.mkdir()
     (folder / "ships.csv").write_bytes(SHIPS)
-    server = ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    )
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setattr(
         downloads, "SOURCES", {"cruise_ships": f"http://127.0.0.1:{server.server_port}/"}
@@ -45,6 +51,7 @@ def served(no_data, monkeypatch, tmp_path):
     monkeypatch.setattr(
         downloads, "HASHES", {"cruise_ships": {"ships.csv": hashlib.sha256(SHIPS).hexdigest()}}
     )
+    monkeypatch.setattr("pooch.core.time.sleep", lambda _: None)
     monkeypatch.setenv("LESSONS_OFFLINE", "0")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     yield folder
@@ -79,6 +86,14 @@ def test_real_data_wins_over_the_stand_in_and_has_its_columns(name, request):
 def test_a_download_is_cached(served):
     assert helpers.load_dataset("cruise_ships")["crew"].item() == 1.5
     (served / "ships.csv").unlink()
+    assert helpers.load_dataset("cruise_ships")["crew"].item() == 1.5
+
+
+def test_a_busy_server_is_tried_again_but_not_for_ever(served, monkeypatch):
+    monkeypatch.setattr(Handler, "refusals", 4)
+    with pytest.raises(downloads.DataUnavailableError, match="503"):
+        helpers.load_dataset("cruise_ships")
+    assert Handler.refusals == 1
     assert helpers.load_dataset("cruise_ships")["crew"].item() == 1.5
 
 
