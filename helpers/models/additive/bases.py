@@ -25,7 +25,7 @@ def parts_of(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series]:
         return {name: column}
     dates = column.dt.tz_localize(None)
     return {
-        f"{name} (trend)": (dates - pd.Timestamp(0)) / pd.Timedelta(days=1),
+        f"{name} (trend)": (dates - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1),
         f"{name} (weekday)": dates.dt.day_of_week,
         f"{name} (month)": dates.dt.month,
         f"{name} (hour)": dates.dt.hour,
