@@ -9,7 +9,6 @@ dependencies:
   - editables
   - beautifulsoup4>=4.13
   - ipykernel>=6.29
-  - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.10

@@ -35,7 +35,7 @@ html_math_renderer = "mathml"
 
 
 def _for_reading(app: Any, name: str, source: list[str]) -> None:
-    """A book has no kernel, so each exercise unfolds instead, and a slider is one frame."""
+    """A book has no kernel, so each exercise unfolds instead."""
     if not name.startswith("notebooks/"):
         return
     notebook = nbformat.reads(source[0], as_version=4)
@@ -43,8 +43,7 @@ def _for_reading(app: Any, name: str, source: list[str]) -> None:
     for place, cell in enumerate(notebook.cells):
         if has_tag(cell, "exercise"):
             notebook.cells[place] = nbformat.v4.new_markdown_cell(_exercise(number, cell))
-        elif cell.cell_type == "code":
-            cell.outputs = [o for o in cell.outputs if "slider" not in o.get("metadata", {})]
+    notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "not-in-book")]
     source[0] = nbformat.writes(notebook)
 
 

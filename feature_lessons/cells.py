@@ -8,12 +8,19 @@ from functools import cache
 from typing import Any, NamedTuple
 
 _CHECK = re.compile(r"""^[^#\n]*\blesson\.check\(\s*["'](\w+)["']""", re.MULTILINE)
+FINISHED = {"correct", "surprise", "opened"}  # a prediction is finished once it has been made
 
 
 def exercise_in(cell: Any) -> str | None:
     """The name of the exercise that a cell checks."""
     found = _CHECK.search("".join(cell["source"])) if cell["cell_type"] == "code" else None
     return found[1] if found else None
+
+
+def records_in(cell: Any) -> list[dict[str, Any]]:
+    """What each check left in a cell's outputs. Format 2 gave no name or version."""
+    found = [output.get("metadata", {}) for output in cell.get("outputs", [])]
+    return [{"name": exercise_in(cell), "version": 1, **one} for one in found if "exercise" in one]
 
 
 def has_tag(cell: Any, tag: str) -> bool:

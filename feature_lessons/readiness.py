@@ -7,7 +7,7 @@ import pandas as pd
 from helpers.datasets.loading import BUNDLED, REMOTE, load_dataset
 from helpers.installation import stale_libraries
 
-_LIBRARIES = ["holidays", "ipywidgets", "matplotlib", "scipy", "seaborn", "sklearn", "statsmodels"]
+_LIBRARIES = ["holidays", "matplotlib", "scipy", "seaborn", "sklearn", "statsmodels"]
 _REINSTALL = "Install the course again, as the README shows."
 
 

@@ -6,7 +6,6 @@ import nbformat
 
 from feature_lessons import notebooks
 from feature_lessons.command.running import problems_in
-from feature_lessons.marking.slider import WIDGET
 
 
 def refresh(numbers: list[str]) -> int:
@@ -23,8 +22,6 @@ def refresh(numbers: list[str]) -> int:
         for cell, run in zip(source.cells, executed.cells, strict=True):
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = run.outputs, run.execution_count
-                for output in cell.outputs:
-                    output.get("data", {}).pop(WIDGET, None)  # a widget is dead without its kernel
         nbformat.validate(source)
         notebooks.write(source, path)
     return 0

@@ -24,7 +24,7 @@ DATA = "book_sales"
 
 @task(
     hint='The blank is the name of a column, in quotes: "Hardcover".',
-    why="I called your function on all thirty days and on two shorter stretches.",
+    why="A function works for any days, which a typed number would not.",
     tolerance=0.05,
     mistakes={
         "That is the mean of Paperback.": lambda books: books["Paperback"].mean(),
@@ -36,7 +36,7 @@ def mean_sales(books: pd.DataFrame) -> float:
 
 
 @prediction(
-    options={"paperback": "paper.*", "hardcover": "hard.*"},
+    options=("paperback", "hardcover"),
     outcome=lambda changes: changes.idxmax().split()[-1],
     hint="There is no way to know yet. Guess: it costs nothing.",
     why="A guess that misses is as useful as one that hits, so both count as done.",

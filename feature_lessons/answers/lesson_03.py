@@ -34,8 +34,8 @@ def two_day_lag(tunnel: pd.DataFrame) -> pd.Series:
 
 
 @prediction(
-    options={"364": "364", "365": "365"},
-    outcome=lambda r: r.idxmax().split()[-1],
+    options=(364, 365),
+    outcome=lambda r: int(r.idxmax().split()[-1]),
     hint="What day of the week was it 365 days ago?",
     why="364 days are 52 whole weeks, so that lag matches the weekday as well as the season.",
 )

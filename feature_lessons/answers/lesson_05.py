@@ -82,12 +82,7 @@ def count_pairs(table: pd.DataFrame, threshold: float) -> float:
 
 
 @prediction(
-    options={
-        "none": "none|zero|0|nothing",
-        "one": "one|1",
-        "two": "two|2",
-        "more": "more|three|four|all|3|4",
-    },
+    options=("none", "one", "two", "more"),
     outcome=lambda kept: ["none", "one", "two", "more", "more"][int(kept.item())],
     hint="Look at the heat map again. Which column is furthest left?",
     why=(

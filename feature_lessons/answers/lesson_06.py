@@ -61,10 +61,7 @@ def adjusted_r2(X: pd.DataFrame, y: pd.Series) -> float:
 
 
 @prediction(
-    options={
-        "below": "below|under|less|small.*|lower|significant",
-        "above": "above|over|more|large.*|higher",
-    },
+    options=("below", "above"),
     outcome=lambda p: "below" if p.iloc[-1] < 0.05 else "above",
     hint="A p value is about what a feature adds to the others. What does cabins add to its twin?",
     why=(

@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 import helpers
 
-from ..marking import UP_DOWN_SAME, Trials, direction, prediction, reads_ahead, require, task
+from ..marking import Trials, direction, prediction, reads_ahead, require, task
 from ..parameters import Parameter, seed
 from .scoring import noise, require_values
 
@@ -85,11 +85,7 @@ def bridge_days(dates: pd.DatetimeIndex, holidays: pd.DatetimeIndex) -> pd.Serie
 
 
 @prediction(
-    options={
-        "rising": UP_DOWN_SAME["up"],
-        "flat": UP_DOWN_SAME["same"],
-        "falling": UP_DOWN_SAME["down"],
-    },
+    options=("rising", "flat", "falling"),
     outcome=lambda ends: {"up": "rising", "same": "flat", "down": "falling"}[direction(1)(ends)],
     hint="Which training days are nearest to a day next month? And to a day next year?",
     why=(

@@ -92,7 +92,7 @@ def basement_steps(houses: pd.DataFrame) -> pd.Series:
 
 
 @prediction(
-    options={"none": "none|nothing|zero|0", "a tenth": "tenth|little", "nearly half": "half|much"},
+    options=("none", "a tenth", "nearly half"),
     outcome=lambda r2: ["none", "a tenth", "nearly half"][np.digitize(r2.item(), [0.03, 0.3])],
     hint="How many houses share each code? How much of that mean is the house's own price?",
     why="With about two houses to a code, half of each mean is the house's own price.",

@@ -25,7 +25,7 @@ from ..marking import (
     task,
 )
 from ..parameters import Parameter, seed
-from .scoring import earlier_sales, model_r2, require_like
+from .scoring import earlier_sales, model_r2, require_like, require_no_prices_known
 
 DATA = "ames"
 PARAMETERS = {"seed": seed(0), "questions": Parameter(5, 1, 9)}
@@ -119,6 +119,7 @@ def _judge_columns(columns: Any) -> None:
     houses, log_price = _houses()
     X = houses.drop(columns="price")
     require_no_leak(columns, X, log_price)
+    require_no_prices_known(make_pipeline(columns, Ridge()), X, log_price)
     score = model_r2(make_pipeline(columns, Ridge()), X, log_price)
     require(score < 0.97, f"its R² is {score:.3f}.", "Your columns look the prices up.")
     require(score >= 0.91, f"with a ridge regression, its cross-validated R² is {score:.3f}.")
@@ -129,6 +130,7 @@ def _judge_columns(columns: Any) -> None:
     why="You have built an additive model by hand, which is good practice for the capstone.",
     trials=lambda _: {"the houses": ()},
     judge=_judge_columns,
+    version=2,
 )
 def better_columns() -> Any:
     numbers = ["area", "quality", "condition", "year_built", "lot_area", "basement_area"]

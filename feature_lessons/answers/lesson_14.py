@@ -8,9 +8,10 @@ import pandas as pd
 import helpers
 
 from ..marking import NotYet, SealedTest, require, require_no_leak, task
+from ..marking.sealed import Result
 from ..parameters import Parameter
 from ..reports.scoring import BOOSTER, LINEAR, MEAN, OURS, Scores
-from .scoring import SEALED_YEAR, earlier_sales
+from .scoring import SEALED_YEAR, earlier_sales, require_no_prices_known
 
 DATA = "ames"
 PARAMETERS = {"validation_year": Parameter(2009, 2007, 2009)}
@@ -62,6 +63,7 @@ def _judge_model(model: Any) -> None:
     require(miss > 5_000, f"it is off by just ${miss:,.0f}.", "Your model looks the prices up.")
     _require_sturdy(model, X[is_late][:9])
     require_no_leak(model, X[:700], price[:700])
+    require_no_prices_known(model, X, price)
 
 
 @task(
@@ -72,6 +74,7 @@ def _judge_model(model: Any) -> None:
     why="It predicts dollars, and copes with a gap or an unseen label in any column.",
     trials=lambda _: {"the sales of 2009": ()},
     judge=_judge_model,
+    version=2,
 )
 def price_model() -> Any:
     from sklearn.compose import TransformedTargetRegressor, make_column_transformer
@@ -125,7 +128,7 @@ def _rivals() -> Scores:
     return Scores.of(X, price.astype(float), [split], np.arange(len(X)))
 
 
-def _judge_sealed(predictions: np.ndarray) -> tuple[str, pd.DataFrame]:
+def _judge_sealed(predictions: np.ndarray) -> Result:
     rivals = _rivals()
     actual = rivals.actual
     errors = rivals.errors[list(_RIVALS)].assign(yours=actual - predictions)
@@ -139,7 +142,8 @@ def _judge_sealed(predictions: np.ndarray) -> tuple[str, pd.DataFrame]:
         f"On the {len(actual)} sales of {SEALED_YEAR}, you miss by ${abs(gains.mean()):,.0f} {side}"
         f" than the booster, give or take ${2 * gains.sem():,.0f}: {sureness}."
     )
-    return sentence, scores.rename(index=_RIVALS, columns={"average miss": "average miss ($)"})
+    table = scores.rename(index=_RIVALS, columns={"average miss": "average miss ($)"})
+    return Result(f"an average miss of ${errors['yours'].abs().mean():,.0f}", sentence, table)
 
 
 sealed_test = SealedTest(

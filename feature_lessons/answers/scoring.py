@@ -11,7 +11,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 import helpers
 from helpers.arguments import listed
 
-from ..marking import require
+from ..marking import require, require_nothing_known
 from ..marking.forms import label
 
 FOLDS = KFold(5, shuffle=True, random_state=0)
@@ -50,6 +50,13 @@ def require_like(feature: pd.Series, right: pd.Series, what: str) -> None:
 def earlier_sales() -> pd.DataFrame:
     """The Ames sales that the lessons use. The rest are the capstone's sealed test."""
     return helpers.load_dataset("ames").query(f"year_sold < {SEALED_YEAR}").reset_index(drop=True)
+
+
+def require_no_prices_known(model: Any, houses: pd.DataFrame, price: pd.Series) -> None:
+    """By neighbourhood or by block, the two groups whose means lesson 11 takes."""
+    places, blocks = houses["neighbourhood"].rename("neighbourhoods"), houses["PID"] // 1000
+    require_nothing_known(model, houses, price, "neighbourhood", places)
+    require_nothing_known(model, houses, price, "PID", blocks.rename("blocks"))
 
 
 def noise(rows: int, columns: int, seed: int) -> pd.DataFrame:

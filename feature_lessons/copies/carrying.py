@@ -1,113 +1,152 @@
-"""Carry a learner's answers and added cells from an old notebook into today's."""
+"""Carry a learner's work from an old notebook into today's.
 
-import ast
-import builtins
+Each old cell is the course's own and untouched, or else the learner's. Theirs take the place of a
+course cell that they stand for, if it is still the same cell, and otherwise go beside it.
+"""
+
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from functools import cache
-from pathlib import Path
+from itertools import product
+from typing import NamedTuple
 from uuid import uuid4
 
 from nbformat import NotebookNode
 
-from ..cells import exercise_in, fingerprint, has_tag, names_in
+from ..cells import exercise_in, fingerprint, has_tag, records_in
+from . import settings
+from .fitting_in import Placed, fitted_in, still_answers
+from .stamps import Stamp, origin
 
-_NOTE = "# From your earlier copy. It may not fit the lesson as it now is, so it is commented out."
 # Names that formats 1 and 2 used, as a learner may have pasted them into a cell of their own.
 _MOVED = {
     r"from helpers\.course import Lesson": "from feature_lessons import open_lesson",
     r"= Lesson\(": "= open_lesson(",
     r"from helpers\.(?:course\.|(?=reports\b))": "from feature_lessons.",
 }
+_MOST_PIECES = 6
 
 
-def carry_over(old: NotebookNode, new: NotebookNode) -> int:
-    """Put the learner's cells into `new`, each as near as can be to where it was. Count them."""
-    course, place, count = deepcopy(new.cells), 0, 0
-    extras: dict[int, list[NotebookNode]] = defaultdict(list)
-    for cell in old.cells:
-        counterpart = _counterpart(cell, course)
-        place = place if counterpart is None else counterpart
-        if _is_untouched(cell) or not cell.source.strip():
+class Carried(NamedTuple):
+    cells: int
+    commented_out: int
+
+
+def carry_over(
+    old: NotebookNode, was: Stamp, new: NotebookNode, versions: Mapping[str, int]
+) -> Carried:
+    """Put the learner's cells into `new`. `versions` has each of today's exercises."""
+    course, made = new.cells, set(was.cells.split())
+    places = [_counterpart(cell, course) for cell in old.cells]
+    originals = _originals(old.cells, places, made)
+    intact = {places[at] for at in originals}
+    for at in originals:
+        if (place := places[at]) is not None and old.cells[at].source == course[place].source:
+            _keep_verdicts(old.cells[at], course[place], versions)
+
+    theirs, anchor = [], -1
+    for at, (cell, place) in enumerate(zip(old.cells, places, strict=True)):
+        is_edit = place is not None and place not in intact
+        if place is not None and (is_edit or at in originals):
+            anchor = place
+        if at in originals or not cell.source.strip():
             continue
-        count += 1
-        target = new.cells[place]
-        is_free = counterpart is not None and target.source == course[place].source
-        if is_free and cell.metadata.get("course") == target.metadata.course:
-            target.source = cell.source  # the course's cell is as it was, so their version fits
-        elif is_free and has_tag(cell, "parameters") and _set_parameters(target, cell.source):
-            continue
-        else:
-            extras[place].append(_carried(cell, course, place, extras))
-    new.cells = [cell for at, own in enumerate(new.cells) for cell in [own, *extras[at]]]
-    return count
+        own = _migrated(cell, was, new.metadata.course.settings, versions)
+        replaces = is_edit and _stands_for(cell, course[anchor], was)
+        own.metadata = _metadata(own, course[anchor] if replaces else None)
+        theirs.append(Placed(own, anchor, replaces))
+
+    _complete_settings(theirs, was, new.metadata.course.settings)
+    new.cells, commented_out = fitted_in(theirs, course, old.cells, was)
+    return Carried(len(theirs), commented_out)
 
 
-@cache
-def _first_release() -> set[str]:
-    """Its cells carry no stamps, so their fingerprints are listed."""
-    return set(Path(__file__).with_name("format_1_cells.txt").read_text("ascii").split())
-
-
-def _is_untouched(cell: NotebookNode) -> bool:
-    if "course" in cell.metadata:
-        return cell.metadata.course == fingerprint(cell.source)
-    return fingerprint(cell.source) in _first_release()
+def _identities(cell: NotebookNode) -> Iterator[str | None]:
+    """Ways to know a cell again in another release, the surest first."""
+    yield exercise_in(cell) if has_tag(cell, "exercise") else None
+    yield "the parameters" if has_tag(cell, "parameters") else None
+    yield origin(cell)
+    yield cell.get("id")
+    found = re.search(r"^#+ .*|Exercise \d+\.\d+", cell.source, re.MULTILINE)
+    yield found[0] if found and cell.cell_type == "markdown" else None
 
 
 def _counterpart(cell: NotebookNode, course: list[NotebookNode]) -> int | None:
     """The place of the course's cell that stands for the same thing as an old one."""
-    keys = _identity(cell)
-    return next((place for place, other in enumerate(course) if keys & _identity(other)), None)
+    by_way = zip(*map(_identities, course), strict=True)
+    for own, others in zip(_identities(cell), by_way, strict=True):
+        alike = [place for place, other in enumerate(others) if own and own == other]
+        if alike:  # two of the course's cells may have the same text
+            return next((at for at in alike if course[at].id == cell.get("id")), alike[0])
+    return None
 
 
-def _identity(cell: NotebookNode) -> set[str | None]:
-    keys = {cell.metadata.get("course") or fingerprint(cell.source), exercise_in(cell)}
-    if has_tag(cell, "parameters"):
-        keys.add("the parameters")
-    if cell.cell_type == "markdown":  # its heading, or its exercise's number
-        keys.update(re.findall(r"^#+ .*|Exercise \d+\.\d+", cell.source, re.MULTILINE))
-    return keys - {None}
+def _originals(cells: list[NotebookNode], places: list[int | None], made: set[str]) -> set[int]:
+    """The old cells that hold nothing of the learner's: untouched, or only split in pieces."""
+    families, found = defaultdict(list), set()
+    for at, cell in enumerate(cells):
+        # A solved copy's answers are stamped too. Any other stamp was pasted from another lesson.
+        if origin(cell) in made or (has_tag(cell, "exercise") and places[at] is not None):
+            families[origin(cell), places[at]].append(at)
+    for (first_text, _), family in families.items():
+        untouched = [at for at in family if fingerprint(cells[at].source) == first_text]
+        if untouched and (first_text in made or "course" in cells[untouched[0]].metadata):
+            found.update(untouched)
+        elif _join_up([cells[at].source for at in family], first_text):
+            found.update(family)
+    return found
 
 
-def _set_parameters(cell: NotebookNode, theirs: str) -> bool:
-    """Give today's cell their values, if their cell does nothing but set parameters that it has."""
-    source = cell.source
-    try:
-        for statement in ast.parse(theirs).body:
-            name, _, value = ast.unparse(statement).partition(" = ")
-            ast.literal_eval(value)
-            line = re.search(rf"^{re.escape(name)} = (.*?)(  #.*)?$", source, re.MULTILINE)
-            if line is None:
-                return False
-            if ast.literal_eval(line[1]) != ast.literal_eval(value):
-                source = source[: line.start(1)] + value + source[line.end(1) :]
-    except (SyntaxError, ValueError):
+def _join_up(pieces: list[str], whole: str) -> bool:
+    if not 1 < len(pieces) <= _MOST_PIECES:
         return False
-    cell.source = source
-    return True
+    breaks = product(["", "\n", "\n\n", "\n\n\n"], repeat=len(pieces) - 1)
+    texts = ("".join(map(str.__add__, pieces, [*between, ""])) for between in breaks)
+    return whole in map(fingerprint, texts)
 
 
-def _carried(
-    cell: NotebookNode, course: list[NotebookNode], place: int, extras: dict[int, list]
+def _stands_for(cell: NotebookNode, current: NotebookNode, was: Stamp) -> bool:
+    """Whether the learner's version of a cell can serve in place of today's."""
+    is_unchanged = origin(cell) == origin(current)
+    return is_unchanged or has_tag(current, "parameters") or still_answers(cell, current, was)
+
+
+def _migrated(
+    cell: NotebookNode, was: Stamp, defaults: str, versions: Mapping[str, int]
 ) -> NotebookNode:
-    cell = deepcopy(cell)
-    cell.update(id=uuid4().hex[:8], metadata={})
-    if cell.cell_type != "code":
-        return cell
-    cell.update(outputs=[], execution_count=None)
-    for old, new in _MOVED.items():
-        cell.source = re.sub(old, new, cell.source)
-    theirs = [other for at, cells in extras.items() if at <= place for other in cells]
-    defined = _defined_by([*course[: place + 1], *theirs]) | vars(builtins).keys()
-    names = names_in(cell.source)
-    fits = names.reads <= defined and names.changes.isdisjoint(_defined_by(course))
-    if exercise_in(cell) or not fits:
-        lines = (f"# {line}".rstrip() for line in cell.source.splitlines())
-        cell.source = "\n".join([_NOTE, *lines])
-    return cell
+    own = deepcopy(cell)
+    own.id = uuid4().hex[:8]
+    if own.cell_type == "code":
+        _keep_verdicts(cell, own, versions)
+        for before, now in _MOVED.items():
+            own.source = re.sub(before, now, own.source)
+        if has_tag(own, "parameters"):
+            own.source = settings.with_todays_defaults(own.source, was.settings, defaults)
+    return own
 
 
-def _defined_by(cells: list[NotebookNode]) -> set[str]:
-    return {name for c in cells if c.cell_type == "code" for name in names_in(c.source).defines}
+def _keep_verdicts(cell: NotebookNode, target: NotebookNode, versions: Mapping[str, int]) -> None:
+    """A saved verdict stays if its exercise is marked as it was. Other outputs may be stale."""
+    if cell.cell_type == target.cell_type == "code":
+        records = records_in(cell)
+        holds = records and all(versions.get(one["name"]) == one["version"] for one in records)
+        target.outputs = deepcopy(cell.outputs) if holds else []
+        target.execution_count = None
+
+
+def _metadata(own: NotebookNode, replaced: NotebookNode | None) -> NotebookNode:
+    """A cell that stands beside the course's is the learner's own from now on."""
+    metadata = deepcopy(own.metadata)
+    metadata.pop("course", None)
+    if replaced is not None:
+        metadata.update(deepcopy(replaced.metadata))
+    elif "tags" in metadata:
+        metadata.tags = [tag for tag in metadata.tags if tag not in {"exercise", "parameters"}]
+    return metadata
+
+
+def _complete_settings(theirs: list[Placed], was: Stamp, defaults: str) -> None:
+    if cells := [one.cell for one in theirs if has_tag(one.cell, "parameters")]:
+        added = settings.added_since(was.settings, defaults, "\n".join(c.source for c in cells))
+        cells[0].source = "\n".join([*added, cells[0].source])

@@ -1,40 +1,48 @@
 """`lessons start`: a copy of the course to work in, and JupyterLab on it."""
 
+import json
 import os
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
 from helpers.arguments import counted
 from helpers.files import write_whole
 
-from .. import notebooks
-from ..cells import exercise_in, fingerprint, has_tag
+from .. import mistakes, notebooks
+from ..cells import FINISHED, exercise_in, fingerprint, has_tag, records_in
 from ..files import COURSE, unused
-from .carrying import carry_over
+from .carrying import Carried, carry_over
+from .stamps import FORMAT, Stamp, stamp, stamp_of
 
 EARLIER = "before-update"
 
 
 def prepared(path: Path, solved: bool) -> NotebookNode:
-    """A notebook with no outputs, whose cells are stamped so that later changes can be told."""
+    """A notebook with no outputs, stamped so that the learner's changes can be told later."""
     notebook = notebooks.read(path)
-    notebook.metadata["course"] = {"release": _release(notebook), "solved": solved}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = cell.source.replace("](../docs/glossary.md", "](glossary.md")
         else:
             cell.outputs, cell.execution_count = [], None
         if solved and has_tag(cell, "exercise"):
-            from ..answers import material
-
-            cell.source = material(int(path.name[:2])).solved_cell(str(exercise_in(cell)))
-        cell.metadata["course"] = fingerprint(cell.source)
+            cell.source = _material(path.name[:2]).solved_cell(str(exercise_in(cell)))
+    stamp(notebook, path.name[:2], solved)
+    notebook.metadata.course.release = _release(path)
     return notebook
 
 
-def _release(notebook: NotebookNode) -> str:
-    return fingerprint("".join(cell.source for cell in notebook.cells))
+def _material(lesson: str) -> Any:
+    from ..answers import material  # which takes seconds, and a plain start does not need it
+
+    return material(int(lesson))
+
+
+def _release(path: Path) -> str:
+    cells = json.loads(path.read_bytes())["cells"]
+    return fingerprint("".join(line for cell in cells for line in cell["source"]))
 
 
 def start(folder: Path | None, launch: bool, solved: bool, update: bool) -> int:
@@ -70,32 +78,59 @@ def _usual_folder(solved: bool) -> Path:
     return Path("my-lessons")
 
 
-def _outdated(folder: Path) -> dict[Path, NotebookNode]:
-    """The learner's notebooks that another release made, by the path of today's."""
-    found = {}
-    for path in (path for path in notebooks.paths() if (folder / path.name).is_file()):
+class _Outdated(NamedTuple):
+    path: Path
+    notebook: NotebookNode
+    was: Stamp
+    source: Path
+
+
+def _outdated(folder: Path) -> list[_Outdated]:
+    """The copies of lessons that another release made, under whatever names they now have."""
+    sources, found = {path.name[:2]: path for path in notebooks.paths()}, []
+    for path in sorted(folder.glob("[!.]*.ipynb")):
         try:
-            old = notebooks.read(folder / path.name)
-        except ValueError as error:
-            print(f"{error} It is untouched; move it away to get a fresh one.")
+            was = stamp_of(old := notebooks.read(path))
+        except (ValueError, KeyError, TypeError, OSError):
+            print(f"{path} is damaged, and is untouched. A lesson that is moved away comes back.")
             continue
-        if old.metadata.get("course", {}).get("release") != _release(notebooks.read(path)):
-            found[path] = old
+        if was and was.format > FORMAT:
+            raise ValueError(f"{path} is from a later release. Install that one to go on.")
+        source = sources.get(was.lesson) if was else None
+        if was and source and old.metadata.get("course", {}).get("release") != _release(source):
+            found.append(_Outdated(path, old, was, source))
     return found
 
 
-def _update(folder: Path, outdated: dict[Path, NotebookNode], solved: bool) -> None:
+def _update(folder: Path, outdated: list[_Outdated], solved: bool) -> None:
     archive = unused(folder / EARLIER)
-    for name in [*(path.name for path in outdated), "glossary.md"]:
-        if (folder / name).is_file():
-            write_whole(archive / name, (folder / name).read_bytes())
-    for path, old in outdated.items():
-        new = prepared(path, solved or old.metadata.get("course", {}).get("solved", False))
-        if carried := carry_over(old, new):
-            print(f"{path.name}: {counted(carried, 'cell')} of yours carried over")
-        notebooks.write(new, folder / path.name)
+    for path in [*(one.path for one in outdated), folder / "glossary.md"]:
+        if path.is_file():
+            write_whole(archive / path.name, path.read_bytes())
+    for path, old, was, source in outdated:
+        new = prepared(source, solved or was.solved)
+        exercises = _material(was.lesson).exercises if any(map(exercise_in, new.cells)) else {}
+        mistakes.log(folder, mistakes.saved_in(old, was.lesson))
+        carried = carry_over(old, was, new, {name: e.version for name, e in exercises.items()})
+        notebooks.write(new, path)
+        _tell(path, carried, _finished(old) - _finished(new))
     _write_glossary(folder)
     print(f"Updated {counted(len(outdated), 'notebook')}. The old ones are in {archive}.")
+
+
+def _finished(notebook: NotebookNode) -> set[str]:
+    records = [record for cell in notebook.cells for record in records_in(cell)]
+    return {str(record["name"]) for record in records if record["exercise"] in FINISHED}
+
+
+def _tell(path: Path, carried: Carried, undone: set[str]) -> None:
+    parts = [f"{counted(carried.cells, 'cell')} of yours carried over"] if carried.cells else []
+    if carried.commented_out:
+        parts.append(f"{carried.commented_out} commented out, each with the reason")
+    if undone:
+        parts.append(f"to check again: {', '.join(sorted(undone))}")
+    if parts:
+        print(f"{path.name}: {'; '.join(parts)}")
 
 
 def _add_missing(folder: Path, solved: bool) -> None:
@@ -115,6 +150,9 @@ def _launch(folder: Path) -> None:
 
     if data := os.environ.get("LESSONS_DATA"):  # kernels start in the copy's folder, not this one
         os.environ["LESSONS_DATA"] = str(Path(data).expanduser().resolve())
+    # This folder's labconfig/ turns off the prompt about Jupyter's news.
+    settings = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     os.chdir(folder)
     # The user's own Jupyter settings may name another folder, in any of these.
     roots = ["ServerApp", "ContentsManager", "FileContentsManager", "MappingKernelManager"]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, clone
 
 from helpers.arguments import listed
@@ -26,7 +27,7 @@ def in_form_of(expected: Any, answer: Any, given: Any) -> Any:
         return float(np.asarray(answer).item())
     except (TypeError, ValueError, OverflowError, AttributeError):
         raise NotYet(
-            f"Your function should return {_described(expected)}, and it returns {_brief(answer)}."
+            f"your function should return {_described(expected)}, and it returns {_brief(answer)}."
         ) from None
 
 
@@ -70,6 +71,13 @@ def _columns(expected: Any, answer: Any, given: Any) -> Any:
     return column
 
 
+def as_table(values: Any, rows: pd.DataFrame) -> pd.DataFrame:
+    """What a transformer returns, be it sparse, an array or a table."""
+    return pd.DataFrame(
+        np.asarray(values.toarray() if issparse(values) else values, float), rows.index
+    )
+
+
 def _is_several_series(answer: Any) -> bool:
     return isinstance(answer, list | tuple) and all(isinstance(part, pd.Series) for part in answer)
 
@@ -98,7 +106,7 @@ def rounding_of(answers: list[Any], expected: list[Any]) -> float:
     for decimals in range(1, 8):
         if all(round(answer, decimals) == answer for answer in answers):
             # It must leave enough digits to tell one table's answer from another's.
-            return min(0.5 * 10**-decimals, np.ptp(expected) / 4)
+            return min(0.5 * 10**-decimals, (np.ptp(expected) or abs(expected[0]) / 5) / 4)
     return 0
 
 

@@ -1,33 +1,70 @@
 """Catch a leak by experiment: change what a feature may not know, and see whether it moves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
-from sklearn.base import clone
 
-from .calling import call
+from ..reports.phrases import joined
 from .forms import label, value
 from .verdicts import NotYet
 
 # Takes the learner's function and a trial's arguments, of which the first is the table.
 Experiment = Callable[..., None]
-_OWN_TARGET = "Your feature reads its own row's target."
+OWN_TARGET = "Your feature reads its own row's target."
+LUCK = 2  # times the largest difference between two calls on the very same table
+FAR, VERY_FAR = 10, 10_000  # factors; the second stands out even from a feature's own luck
+
+
+class Baseline:
+    """A feature's values before anything is changed, and how far they move by luck alone."""
+
+    def __init__(self, compute: Callable[[], Any]) -> None:
+        self.values, again = pd.DataFrame(compute()), pd.DataFrame(compute())
+        self.luck = np.zeros(self.values.shape[1])
+        if again.shape == self.values.shape:
+            self.luck = LUCK * np.nan_to_num(self._distances(again), posinf=0).max(axis=0)
+        self.factor = VERY_FAR if self.luck.any() else FAR
+
+    def _distances(self, after: pd.DataFrame) -> np.ndarray:
+        """0 where the two agree, and inf where only one has a value."""
+        old, new = self.values.to_numpy(), after.to_numpy()
+        with np.errstate(invalid="ignore"):
+            distances = np.nan_to_num(np.abs(new - old), nan=np.inf, posinf=np.inf)
+        return np.where(np.isclose(old, new, 1e-7, 1e-9, equal_nan=True), 0, distances)
+
+    def first_move(self, result: Any, watched: np.ndarray, share: float = 0) -> str:
+        """In words, or "". A move counts from this `share` of the largest in its column."""
+        after = pd.DataFrame(result)
+        if after.shape != self.values.shape:
+            return "your table changed its shape"
+        distances = self._distances(after)
+        largest = np.nan_to_num(distances, posinf=0).max(axis=0)
+        moved = (distances > self.luck) & (distances >= share * largest) & watched[:, None]
+        if not moved.any():
+            return ""
+        row, column = np.argwhere(moved)[0]
+        return (
+            f"your value for row {label(after.index[row])} went from "
+            f"{value(self.values.iloc[row, column])} to {value(after.iloc[row, column])}"
+        )
+
+    def own_move(self, result: Any, is_row: np.ndarray) -> str:
+        """A scaler after honest cross-fitting moves every row a little, so that doesn't count."""
+        return self.first_move(result, is_row, share=0.5)
 
 
 def reads_ahead(*columns: str, notice: str) -> Experiment:
     """For a feature by date, which may read `columns` only from at least `notice` earlier."""
 
     def experiment(feature: Callable[..., Any], table: pd.DataFrame, *others: Any) -> None:
-        before, dates = feature(table, *others), table.index
-        names = " and ".join(filter(None, [", ".join(columns[:-1]), columns[-1]]))
+        before, dates = Baseline(lambda: feature(table, *others)), table.index
         for turn, cut in enumerate(_telling_dates(dates)):
-            after = feature(_disturbed(table, columns, dates >= cut, turn), *others)
-            if moved := _first_move(before, after, dates < cut + pd.Timedelta(notice)):
+            after = feature(_disturbed(table, columns, dates >= cut, before.factor, turn), *others)
+            if moved := before.first_move(after, dates < cut + pd.Timedelta(notice)):
                 raise NotYet(
-                    f"I changed {names} from {label(cut)} on, and {moved}.",
+                    f"I changed {joined(columns, 9)} from {label(cut)} on, and {moved}.",
                     "Your feature reads values that would not be known yet.",
                 )
 
@@ -38,59 +75,33 @@ def reads_target(target: str) -> Experiment:
     """For a feature that may not depend on its own row's target."""
 
     def experiment(feature: Callable[..., Any], table: pd.DataFrame, *others: Any) -> None:
-        before = feature(table, *others)
+        before = Baseline(lambda: feature(table, *others))
         for turn, place in enumerate(np.linspace(0, len(table) - 1, 8).astype(int)):
             is_row = np.arange(len(table)) == place
-            after = feature(_disturbed(table, [target], is_row, turn), *others)
-            if moved := _first_move(before, after, is_row):
-                raise NotYet(f"I changed {target} in that one row, and {moved}.", _OWN_TARGET)
+            after = feature(_disturbed(table, [target], is_row, before.factor, turn), *others)
+            if moved := before.own_move(after, is_row):
+                raise NotYet(f"I changed {target} in one row, and {moved}.", OWN_TARGET)
 
     return experiment
 
 
 def reads_other_rows(feature: Callable[..., Any], table: pd.DataFrame, *others: Any) -> None:
     """For a feature that should come from its own row alone."""
-    is_kept = np.arange(len(table)) % 7 == 0
-    before, after = feature(table, *others), feature(_copies_of(table, is_kept), *others)
-    if moved := _first_move(before, after, is_kept):
+    if moved := move_from_other_rows(lambda rows: feature(rows, *others), table):
         raise NotYet(
             f"I changed the other rows, and {moved}.",
             "Your feature learns from the whole table, test rows included.",
         )
 
 
-def require_no_leak(step: Any, X: pd.DataFrame, y: pd.Series) -> None:
-    """For a transformer or a model: it learns in `fit` alone, and hands no row its own target."""
-    fitted, is_kept = clone(step).fit(X, y), np.arange(len(X)) % 7 == 0
-    transforms = hasattr(fitted, "transform")
-    apply = fitted.transform if transforms else fitted.predict
-    before, after = (as_table(apply(rows), X) for rows in (X, _copies_of(X, is_kept)))
-    if moved := _first_move(before, after, is_kept):
-        raise NotYet(
-            f"I fitted it, changed the other new rows, and {moved}.",
-            "It learns from the rows that it is applied to, and not only in fit.",
-        )
-    if not transforms:
-        return
-    # A nudge, since a selector may rightly choose otherwise after a large change.
-    is_row = np.arange(len(X)) == 0
-    targets = y, y.mask(is_row, y + y.std() / 10)
-    before, after = (as_table(call(clone(step).fit_transform, (X, t)), X) for t in targets)
-    if moved := _first_move(before, after, is_row):
-        raise NotYet(f"I changed the target in that one row, and {moved}.", _OWN_TARGET)
-
-
-def as_table(values: Any, rows: pd.DataFrame) -> pd.DataFrame:
-    """What a transformer returns, be it sparse, an array or a table."""
-    return pd.DataFrame(
-        np.asarray(values.toarray() if issparse(values) else values, float), rows.index
-    )
-
-
-def _copies_of(table: pd.DataFrame, is_kept: np.ndarray) -> pd.DataFrame:
-    """The rows that are not kept all become copies of the last row."""
-    places = np.where(is_kept, np.arange(len(table)), -1)
-    return table.iloc[places].set_axis(table.index)
+def move_from_other_rows(apply: Callable[[pd.DataFrame], Any], table: pd.DataFrame) -> str:
+    """Most rows become copies of the last. Each label stays, so one-hot columns stay too."""
+    is_kept = np.arange(len(table)) % 7 == 0
+    for _, column in table.items():
+        if column.dtype.kind not in "fiu" and column.nunique() < len(table) / 10:
+            is_kept |= ~column.duplicated().to_numpy()
+    copies = table.iloc[np.where(is_kept, np.arange(len(table)), -1)].set_axis(table.index)
+    return Baseline(lambda: apply(table)).first_move(apply(copies), is_kept)
 
 
 def _telling_dates(dates: pd.Index) -> pd.Index:
@@ -101,22 +112,16 @@ def _telling_dates(dates: pd.Index) -> pd.Index:
     return dates[[*along, 0, 1, *after_gaps]]
 
 
-def _disturbed(table: pd.DataFrame, columns: Any, rows: np.ndarray, turn: int) -> pd.DataFrame:
-    """Far up or far down by turns, so that a median or a clipped value moves too."""
-    factor = 0.1 if turn % 2 else 10
-    changed = {name: table[name].astype(float) for name in columns}
-    return table.assign(**{name: c.mask(rows, c * factor + 0.5) for name, c in changed.items()})
+def _disturbed(
+    table: pd.DataFrame, columns: Iterable[str], rows: np.ndarray, factor: int, turn: int
+) -> pd.DataFrame:
+    """Far up or far down by turns, so that a median moves too. Each column keeps its type."""
 
+    def changed(column: pd.Series) -> pd.Series:
+        if column.dtype.kind not in "fiu":
+            levels = column.dropna().unique().tolist()
+            steps = turn % max(len(levels) - 1, 1) + 1
+            return column.map(dict(zip(levels, np.roll(levels, steps).tolist(), strict=True)))
+        return ((column / factor if turn % 2 else column * factor) + 1).astype(column.dtype)
 
-def _first_move(before: Any, after: Any, watched: np.ndarray) -> str:
-    old, new = pd.DataFrame(before), pd.DataFrame(after)
-    if old.shape != new.shape:
-        return "your table changed its shape"
-    moved = ~np.isclose(old, new, 1e-7, 1e-9, equal_nan=True) & watched[:, None]
-    if not moved.any():
-        return ""
-    row, column = np.argwhere(moved)[0]
-    return (
-        f"your value for row {label(old.index[row])} went from {value(old.iloc[row, column])} "
-        f"to {value(new.iloc[row, column])}"
-    )
+    return table.assign(**{name: table[name].mask(rows, changed(table[name])) for name in columns})

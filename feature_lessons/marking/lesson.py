@@ -1,7 +1,8 @@
 """A notebook's link to the course: its data's label, figures, exercises and published numbers."""
 
-from collections import defaultdict
+import inspect
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,9 +13,10 @@ from helpers.installation import require_current_libraries
 from helpers.plots.display import show, show_note, show_table
 from helpers.plots.style import BLUE, ORANGE, add_caveat
 
+from .. import mistakes
 from ..parameters import changed_parameters, refuse_unknown_injected
-from . import Exercise, Prediction, published
-from .guard import guard_exercise_cells
+from . import Exercise, Prediction, SealedTest, Verdict, published
+from .calling import quietly
 from .material import Material
 from .slider import show_with_slider
 
@@ -33,11 +35,10 @@ class Lesson:
     def __init__(self, material: Material, data: pd.DataFrame, **parameters: Any) -> None:
         require_current_libraries()
         refuse_unknown_injected(material.number)
-        guard_exercise_cells()
         self.material, self.data = material, data.copy()
         self.simulated = bool(data.attrs.get("simulated"))
         self.changed = changed_parameters(self.material.parameters, parameters)
-        self._mistakes: dict[str, list[str]] = defaultdict(list)
+        self._answers: dict[str, Any] = {}
         self._announce(material.number)
 
     def _announce(self, number: int) -> None:
@@ -71,7 +72,7 @@ class Lesson:
         start: Any,
         alt: str,
     ) -> None:
-        """Display `draw(start)` under a slider that redraws it. `draw` computes its own title."""
+        """Display `draw(start)` under a slider over `options`. `draw` computes its own title."""
         show_with_slider(lambda value: self._labelled(draw(value)), label, options, start, alt)
 
     def published(self, key: str) -> Any:
@@ -87,14 +88,20 @@ class Lesson:
         """Say whether a function or a prediction is right and, if not, what is wrong with it."""
         if (exercise := self._exercise(name)) is None:
             return
+        self._answers[name] = answer
         verdict = exercise.mark(self.data, answer)
-        if verdict.mistake and verdict.mistake not in self._mistakes[name]:
-            self._mistakes[name].append(verdict.mistake)
         folded = {}
         if isinstance(exercise, Prediction) and verdict.status == "not attempted":
             folded = {"Or show what happens": exercise.settle(self.data)[1]}
         heading, colour = _HEADINGS[verdict.status]
-        record = {"exercise": verdict.status, "mistakes": self._mistakes[name], "folded": folded}
+        record = {
+            "exercise": verdict.status,
+            "lesson": f"{self.material.number:02d}",
+            "name": name,
+            "version": exercise.version,
+            "mistakes": self._mistakes_so_far(name, verdict),
+            "folded": folded,
+        }
         show_note(
             heading,
             verdict.message,
@@ -105,6 +112,43 @@ class Lesson:
         )
         if verdict.table is not None:
             show_table(verdict.table)
+
+    def _mistakes_so_far(self, name: str, verdict: Verdict) -> list[str]:
+        here, number = Path.cwd(), f"{self.material.number:02d}"
+        now = [mistakes.Mistake(number, name, verdict.mistake)] if verdict.mistake else []
+        mistakes.log(here, now)
+        made = dict.fromkeys([*mistakes.logged(here), *now])
+        return [mistake.words for mistake in made if mistake[:2] == (number, name)]
+
+    def check_all(self) -> None:
+        """Mark again each answer that `check` has been given, and show what is left to do."""
+        number, exercises = self.material.number, self.material.exercises
+        verdicts = {
+            f"{number}.{place} {name}": self._standing(name, exercise)
+            for place, (name, exercise) in enumerate(exercises.items(), 1)
+        }
+        left = {label: verdict for label, verdict in verdicts.items() if not verdict.is_finished}
+        lines = [
+            f"{label}: {verdict.status}." + (f" {verdict.message}" if verdict.message else "")
+            for label, verdict in left.items()
+        ]
+        heading = f"{len(verdicts) - len(left)} of {len(verdicts)} exercises are done."
+        if left:
+            show_note(f"{heading} Left to do:", *lines)
+        else:
+            show_note(heading, colour=_HEADINGS["correct"][1])
+
+    def _standing(self, name: str, exercise: Exercise) -> Verdict:
+        if isinstance(exercise, SealedTest):
+            return Verdict("opened" if exercise.was_opened() else "not attempted", "")
+        if name not in self._answers:
+            return Verdict("not attempted", "Its cell has not been run in this kernel.")
+        answer = self._answers[name]
+        if inspect.isfunction(answer) and answer.__name__ == name:  # it may have been rewritten
+            answer = answer.__globals__.get(name, answer)
+        with quietly():
+            verdict = exercise.mark(self.data, answer)
+        return Verdict(verdict.status, "") if verdict.status == "not attempted" else verdict
 
     def hint(self, name: str) -> None:
         if exercise := self._exercise(name):

@@ -1,5 +1,6 @@
 """All that the course knows about one lesson."""
 
+import json
 from dataclasses import dataclass
 
 import pandas as pd
@@ -28,4 +29,4 @@ class Material:
             return f'{exercise.code}\n\n\nlesson.check("{name}", {name})'
         if isinstance(exercise, SealedTest):
             return f'lesson.check("{name}", {exercise.entry.solve.__name__})'
-        return f'lesson.check("{name}", "{exercise.settle(self.load())[0]}")'
+        return f'lesson.check("{name}", {json.dumps(exercise.settle(self.load())[0])})'

@@ -1,7 +1,6 @@
 """An exercise that takes a guess, and settles it with a small experiment."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,14 +9,10 @@ import pandas as pd
 
 from helpers.arguments import listed
 
-from .calling import as_typed
+from .sources import as_typed
 from .verdicts import Verdict
 
-UP_DOWN_SAME = {
-    "up": "up|ris(e|es|ing)|increas.*|higher|grow.*|larger|bigger|better|improv.*",
-    "down": "down|fall.*|drop.*|decreas.*|lower|shrink.*|smaller|worse",
-    "same": "same|unchanged|stay.*|equal|flat|level|constant|no change",
-}
+UP_DOWN_SAME = ("up", "down", "same")
 
 
 def direction(margin: float) -> Callable[[pd.Series], str]:
@@ -34,20 +29,21 @@ def direction(margin: float) -> Callable[[pd.Series], str]:
 
 @dataclass(frozen=True)
 class Prediction:
-    """`options` maps each choice to a pattern of the words for it. `outcome` reads the results."""
+    """A guess is one of `options`, which are words or numbers. `outcome` reads the results."""
 
     experiment: Callable[[pd.DataFrame], pd.Series]
-    options: Mapping[str, str]
-    outcome: Callable[[pd.Series], str]
+    options: tuple[str | int, ...]
+    outcome: Callable[[pd.Series], str | int]
     hint: str
     why: str
     digits: int = 2
+    version: int = 1
 
     @property
     def code(self) -> str:
         return as_typed(self.experiment)
 
-    def settle(self, data: pd.DataFrame) -> tuple[str, str]:
+    def settle(self, data: pd.DataFrame) -> tuple[str | int, str]:
         """The right option, and the evidence for it."""
         results = self.experiment(data.copy())
         right = self.outcome(results)
@@ -57,9 +53,8 @@ class Prediction:
     def mark(self, data: pd.DataFrame, guess: Any) -> Verdict:
         if guess is ... or guess is None:
             return Verdict("not attempted", "Put your prediction in place of the three dots.")
-        words = str(guess) if isinstance(guess, str | int | float) else ""
-        meant = [o for o, said in self.options.items() if re.search(rf"\b({said})\b", words, re.I)]
-        if len(meant) != 1:
+        typed = f"{guess:g}" if isinstance(guess, float) else str(guess).strip().casefold()
+        if not (meant := [option for option in self.options if str(option).casefold() == typed]):
             return Verdict("not yet", f"Answer with one of {listed(self.options)}.")
         right, evidence = self.settle(data)
         if meant == [right]:

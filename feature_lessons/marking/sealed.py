@@ -4,33 +4,43 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
 from helpers.arguments import counted
+from helpers.files import require_writable
 
 from .calling import call, faults_shown, quietly
 from .tasks import Task
 from .verdicts import NotYet, Verdict
 
-LOG = Path("sealed-test.log")  # a line for each opening: a fingerprint of its predictions
+# A line for each opening: a fingerprint of its predictions and, from format 3 on, its score.
+LOG = Path("sealed-test.log")
+
+
+class Result(NamedTuple):
+    """`score` is in words, such as "an average miss of $15,000"."""
+
+    score: str
+    sentence: str
+    table: pd.DataFrame
 
 
 @dataclass(frozen=True)
 class SealedTest:
     """It opens for an answer that passes `entry`, so that a slip doesn't use up the test.
 
-    `predict(model)` gives the sealed rows' predictions, and `judge(predictions)` a sentence and a
-    table of scores.
+    `predict(model)` gives the sealed rows' predictions, and `judge` scores them.
     """
 
     entry: Task
     predict: Callable[[Any], np.ndarray]
-    judge: Callable[[np.ndarray], tuple[str, pd.DataFrame]]
+    judge: Callable[[np.ndarray], Result]
     hint: str
+    version: int = 1
 
     @property
     def code(self) -> str:
@@ -41,23 +51,37 @@ class SealedTest:
             return Verdict("not attempted", f"The test is sealed. {_on_openings()}")
         if (verdict := self.entry.mark(data, function)).status != "correct":
             return Verdict(verdict.status, f"The test stays sealed. {verdict.message}")
+        require_writable(Path.cwd())
         try:
             with quietly(), faults_shown(function):
                 predictions = call(self.predict, (clone(call(function, ())),))
-                sentence, scores = self.judge(predictions)
+                result = self.judge(predictions)
         except NotYet as fault:
-            return Verdict("not yet", f"The test stays sealed. {fault.detail}")
-        with LOG.open("a", encoding="ascii") as log:
-            print(hashlib.sha256(np.round(predictions).tobytes()).hexdigest()[:8], file=log)
-        return Verdict("opened", f"{sentence} {_on_openings()}", table=scores)
+            return Verdict("not yet", f"The test stays sealed: {fault.detail}")
+        fingerprint = hashlib.sha256(np.round(predictions).tobytes()).hexdigest()[:8]
+        with LOG.open("a", encoding="utf-8") as log:
+            print(fingerprint, result.score, file=log)
+        return Verdict("opened", f"{result.sentence} {_on_openings()}", table=result.table)
+
+    def was_opened(self) -> bool:
+        return bool(_openings())
+
+
+def _openings() -> list[tuple[str, str]]:
+    lines = LOG.read_text("utf-8", "replace").splitlines() if LOG.is_file() else []
+    return [line.strip().partition(" ")[::2] for line in lines if line.strip()]
 
 
 def _on_openings() -> str:
-    openings = LOG.read_bytes().split() if LOG.is_file() else []
-    if not openings:
+    if not (openings := _openings()):
         return "It has not been opened in this folder."
-    models = len(set(openings))
-    told = f"It has been opened {counted(len(openings), 'time')}, for {counted(models, 'model')}."
-    if models > 1:
-        told += " It has now helped you to choose, so report the first model's score as well."
+    models = list(dict.fromkeys(model for model, _ in openings))
+    times = counted(len(openings), "time")
+    told = f"It has been opened {times}, for {counted(len(models), 'model')}."
+    if first := next((score for model, score in openings if model == models[0] and score), ""):
+        told += f" The first opening had {first}."
+    else:
+        told += " The first opening's score is not in the log."
+    if len(models) > 1:
+        told += " The test has now helped you to choose, so that first score is the one to report."
     return told

@@ -1,49 +1,49 @@
-"""A slider, and below it a figure that it redraws.
-
-The figure is an ordinary output, so it is still there when a saved notebook is opened again.
-"""
+"""A figure under a slider. Every frame is drawn beforehand, so it needs no kernel to move."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from html import escape
 from typing import Any
 
-import ipywidgets
 from IPython.display import display
 from matplotlib.figure import Figure
 
 from helpers.plots.display import picture
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
-_RESUME = "To move the slider, run the cells down to this one."
-# A widget dies with its kernel, and JupyterLab then shows a bare error in its place.
-_DEAD_SLIDER = (
-    ".jp-OutputArea:has(.lesson-slider) .jp-OutputArea-output.jupyter-widgets:not(:has(*))"
-)
-_STYLE = (
-    f'<style class="lesson-slider">{_DEAD_SLIDER} {{ font-size: 0 }} {_DEAD_SLIDER}::before '
-    f'{{ content: "{_RESUME}"; font-size: var(--jp-content-font-size1) }}</style>'
+MOST_FRAMES = 10  # each one takes time to draw, and room in the notebook
+_SHOW_FRAME = (
+    "const box = this.closest('.lesson-slider'), frames = box.querySelectorAll('.frame');"
+    "frames.forEach((frame, at) => frame.style.display = at == this.value ? 'block' : 'none');"
+    "this.ariaValueText = box.querySelector('output').value = frames[this.value].dataset.value"
 )
 
 
 def show_with_slider(
     draw: Callable[[Any], Figure], label: str, options: Sequence[Any], start: Any, alt: str
 ) -> None:
-    @cache
-    def frame(value: Any) -> dict[str, Any]:
+    values = sorted({*options, start})
+    if len(options) > MOST_FRAMES:
+        raise ValueError(f"A slider takes up to {MOST_FRAMES} options; got {len(options)}.")
+    frames, titles = [], []
+    for value in values:
         figure = draw(value)
         shown = picture(figure, alt if value == start else f"With {label} at {value}.")
-        shown["obj"]["text/html"] += _STYLE
-        return shown
+        look = f'style="display:{"block" if value == start else "none"}"'
+        image = shown["obj"]["text/html"]
+        frames.append(f'<div class="frame" data-value="{escape(str(value))}" {look}>{image}</div>')
+        titles.append(f"{label} {value}: {' '.join(figure.get_suptitle().split())}")
+        if value == start:
+            still = shown  # for viewers that show no HTML
 
-    slider = ipywidgets.SelectionSlider(
-        options=sorted({*options, start}),
-        value=start,
-        description=label,
-        style={"description_width": "initial"},
-        layout={"width": "32em", "max_width": "95%"},
+    # Without the first data- attribute, JupyterLab would take the arrow keys.
+    control = (
+        f'<label>{escape(label)} <input type="range" data-lm-suppress-shortcuts="true" min="0" '
+        f'max="{len(values) - 1}" value="{values.index(start)}" '
+        f'aria-valuetext="{escape(str(start))}" autocomplete="off" oninput="{_SHOW_FRAME}" '
+        'style="width:16em;max-width:55%;vertical-align:middle"></label> '
+        f"<output>{escape(str(start))}</output>"
     )
-    view = {WIDGET: slider._repr_mimebundle_()[WIDGET], "text/plain": _RESUME}
-    display(view, raw=True, metadata={"slider": label})
-    first = frame(start)
-    handle = display(first["obj"], raw=True, metadata=first["metadata"], display_id=True)
-    slider.observe(lambda change: handle.update(**frame(change.new), raw=True), "value")
+    bundle = still["obj"] | {
+        "text/html": f'<div class="lesson-slider"><p>{control}</p>{"".join(frames)}</div>',
+        "text/plain": "\n".join([still["obj"]["text/plain"], *titles]),
+    }
+    display(bundle, raw=True, metadata=still["metadata"])

@@ -2,50 +2,70 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..reports.phrases import joined
 from . import forms
-from .calling import as_typed, call, faults_shown, has_blanks, notebook_tables, quietly
+from .calling import call, faults_shown, quietly, same_luck
 from .leaks import Experiment
+from .sources import as_typed, has_blanks, notebook_tables
 from .verdicts import NotYet, Verdict, require
 
 # The arguments to call the function with, under words that can follow "On".
 Trials = dict[str, tuple[Any, ...]]
 
 
+def whole_table(data: pd.DataFrame) -> Trials:
+    return {"the lesson's table": (data,)}
+
+
 def some_rows(data: pd.DataFrame) -> Trials:
-    """The whole table and two parts: stretches if it is indexed by date, and otherwise samples."""
+    """Two parts of a table: stretches if it is indexed by date, and otherwise samples."""
     if isinstance(data.index, pd.DatetimeIndex):
         parts = [data.iloc[len(data) // 3 :], data.iloc[5 : len(data) // 2]]
     else:
         sizes = [len(data) // 2, max(len(data) // 6, 20)]
         parts = [data.sample(size, random_state=size).reset_index(drop=True) for size in sizes]
-    return {"the lesson's table": (data,)} | {f"{len(p):,} of its rows": (p,) for p in parts}
+    return {f"{len(part):,} of its rows": (part,) for part in parts}
+
+
+class _Try(NamedTuple):
+    """One trial: the solution's result, and the learner's in the same form."""
+
+    name: str
+    arguments: tuple[Any, ...]
+    right: Any
+    answer: Any
 
 
 @dataclass(frozen=True)
 class Task:
     """An answer is right if it agrees with `solve`; or, where many are right, if it passes `judge`.
 
+    It must pass all `trials`. `other_rows` are more, which only tell a method from a typed value.
+    An answer that is tied to the notebook's own tables is excused from those, and is told so.
+
     `agree(answer, right)` replaces exact agreement. It, `judge(answer, *arguments)` and each of
     `experiments` raise NotYet at a fault. `mistakes` maps an explanation to a function that makes
-    that mistake.
+    that mistake. Raise `version` when a saved "Correct" may no longer be true.
     """
 
     solve: Callable[..., Any]
     hint: str
     why: str
-    trials: Callable[[pd.DataFrame], Trials] = some_rows
+    trials: Callable[[pd.DataFrame], Trials] = whole_table
+    other_rows: Callable[[pd.DataFrame], Trials] | None = None
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     experiments: tuple[Experiment, ...] = ()
     judge: Callable[..., None] | None = None
     agree: Callable[[Any, Any], None] | None = None
     tolerance: float = 0.0
+    version: int = 1
 
     @property
     def code(self) -> str:
@@ -54,12 +74,13 @@ class Task:
     def mark(self, data: pd.DataFrame, function: Any) -> Verdict:
         try:
             self._require_function(function)
-            self._require_right(function, self.trials(data))
+            with same_luck():
+                tried = self._passed(function, data)
         except NotYet as fault:
             if function is ... or has_blanks(function):
                 return Verdict("not attempted", "Put your code in place of each set of three dots.")
             return fault.verdict
-        return Verdict("correct", self.why)
+        return Verdict("correct", f"{self.why} {tried}")
 
     def _require_function(self, function: Any) -> None:
         wanted = inspect.signature(self.solve).parameters
@@ -71,68 +92,94 @@ class Task:
                 "after it, so that I can try it on other rows too.",
                 code=self.code.splitlines()[0],
             ) from None
-        # An experiment changes the arguments, and so would miss a leak that comes in another way.
-        if self.experiments and (tables := notebook_tables(function)):
-            raise NotYet(
-                f"Make {tables[0]} from the function's own argument, so that I can test for leaks.",
-                "Your function reads a table of the notebook.",
-            )
+
+    def _passed(self, function: Any, data: pd.DataFrame) -> str:
+        """A sentence on what was tried, if it all went well."""
+        needed, others = self.trials(data), self.other_rows(data) if self.other_rows else {}
+        try:
+            self._require_right(function, needed | others)
+        except NotYet as fault:
+            has_arguments = inspect.signature(self.solve).parameters
+            if not (tables := joined(notebook_tables(function)) if has_arguments else ""):
+                raise
+            reads = f"It takes {tables} from the notebook, and not from its own arguments"
+            if others:
+                with suppress(NotYet), quietly():
+                    self._require_right(function, needed)
+                    return f"I could try it on {_listed([*needed])} alone. {reads}."
+            note = f" {reads}, so it may not follow what I hand it."
+            raise NotYet(f"{fault.detail.rstrip('.')}.{note}", fault.mistake, fault.code) from None
+        return f"I tried it on {_listed([*needed, *others])}."
 
     def _require_right(self, function: Any, trials: Trials) -> None:
-        first, *others = trials.values()
-        returned = call(function, first)
-        require(returned is not ..., "It returns three dots.")
-        with quietly(), faults_shown(function):
-            expected = [call(self.solve, arguments) for arguments in trials.values()]
-            answers = [forms.in_form_of(expected[0], returned, next(iter(first), None))]
-            answers += [_result(function, e, *a) for e, a in zip(expected[1:], others, strict=True)]
-            for right, arguments in zip(expected, trials.values(), strict=True):
-                for experiment in self.experiments:
-                    experiment(partial(_result, function, right), *arguments)
-            tolerance = max(self.tolerance, forms.rounding_of(answers, expected))
-            for place, (name, arguments) in enumerate(trials.items()):
-                try:
-                    self._require_pass(answers[place], expected[place], arguments, tolerance)
-                except NotYet as fault:
-                    raise self._explained(fault, name, answers, trials, tolerance) from None
+        tries: list[_Try] = []
+        name = ""
+        try:
+            for name, arguments in trials.items():
+                with quietly():
+                    right = call(self.solve, arguments)
+                with quietly() if tries else nullcontext():
+                    tries.append(_Try(name, arguments, right, _result(function, right, *arguments)))
+            with quietly(), faults_shown(function):
+                for one in tries:
+                    name = one.name
+                    for experiment in self.experiments:
+                        experiment(partial(_result, function, one.right), *one.arguments)
+                for one in tries:
+                    name = one.name
+                    self._require_pass(one, self._tolerance(tries))
+        except NotYet as fault:
+            mistake = self._known_mistake(tries) or fault.mistake
+            if not mistake and _ignores_its_arguments(tries):
+                mistake = "Your function gives the same answer whatever it is given."
+            is_clause = fault.detail[0].islower() or fault.detail.startswith("I ")
+            detail = f"On {name}, {fault.detail}" if is_clause else fault.detail
+            raise NotYet(detail, mistake, fault.code) from None
 
-    def _require_pass(self, answer: Any, right: Any, arguments: Any, tolerance: float) -> None:
+    def _tolerance(self, tries: list[_Try]) -> float:
+        answers, rights = [one.answer for one in tries], [one.right for one in tries]
+        return max(self.tolerance, forms.rounding_of(answers, rights))
+
+    def _require_pass(self, one: _Try, tolerance: float) -> None:
         if self.judge:
-            self.judge(answer, *arguments)
+            self.judge(one.answer, *one.arguments)
         elif self.agree:
-            self.agree(answer, right)
-        elif difference := forms.difference(right, answer, tolerance):
+            self.agree(one.answer, one.right)
+        elif difference := forms.difference(one.right, one.answer, tolerance):
             raise NotYet(f"{difference}.")
 
-    def _explained(
-        self, fault: NotYet, trial: str, answers: list[Any], trials: Trials, tolerance: float
-    ) -> NotYet:
-        """The fault with its place, and with the known mistake that fits every trial, if any."""
-        detail = f"On {trial}, {fault.detail}"
-        for explanation, blunder in self.mistakes.items():
-            results = (
-                _result(blunder, a, *b) for a, b in zip(answers, trials.values(), strict=True)
-            )
-            with suppress(NotYet):
-                if not any(map(partial(forms.difference, tolerance=tolerance), results, answers)):
-                    return NotYet(detail, explanation)
-        if not fault.mistake and _ignores_its_arguments(answers, trials):
-            return NotYet(
-                f"Use its arguments, not a typed value or a table of the notebook. {detail}",
-                "Your function gives the same answer whatever it is given.",
-            )
-        return NotYet(detail, fault.mistake)
+    def _known_mistake(self, tries: list[_Try]) -> str:
+        """The mistake that gives the learner's result in every trial that it got through."""
+        for explanation, blunder in self.mistakes.items() if tries else []:
+            results = ((_result(blunder, t.right, *t.arguments), t.answer) for t in tries)
+            with suppress(NotYet), quietly():
+                if not any(forms.difference(*pair, self._tolerance(tries)) for pair in results):
+                    return explanation
+        return ""
+
+
+def _listed(trials: list[str]) -> str:
+    return "; on ".join(trials) if any("," in name for name in trials) else joined(trials, 9)
 
 
 def _result(function: Any, expected: Any, *arguments: Any) -> Any:
-    return forms.in_form_of(expected, call(function, arguments), next(iter(arguments), None))
+    returned = call(function, arguments)
+    require(returned is not ..., "It returns three dots.")
+    with faults_shown(function):
+        return forms.in_form_of(expected, returned, next(iter(arguments), None))
 
 
-def _ignores_its_arguments(answers: list[Any], trials: Trials) -> bool:
-    is_plain = isinstance(answers[0], float | str | list)
-    return is_plain and len(trials) > 1 and all(answer == answers[0] for answer in answers)
+def _ignores_its_arguments(tries: list[_Try]) -> bool:
+    if len(tries) < 2 or not isinstance(tries[0].answer, float | str | list):
+        return False
+    first = tries[0]
+    return all(t.answer == first.answer for t in tries) and any(
+        t.right != first.right for t in tries
+    )
 
 
 def task(**details: Any) -> Callable[[Callable[..., Any]], Task]:
     """Makes an exercise of its solution, whose body is what learners are shown."""
+    if "trials" not in details and "judge" not in details:
+        details.setdefault("other_rows", some_rows)
     return partial(Task, **details)

@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from ..cells import FINISHED
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -20,12 +22,19 @@ class Verdict:
     code: str = ""
     table: pd.DataFrame | None = None
 
+    @property
+    def is_finished(self) -> bool:
+        return self.status in FINISHED
+
 
 class NotYet(Exception):
-    """Raised at whichever step of marking finds a fault."""
+    """Raised at whichever step of marking finds a fault.
+
+    A `detail` that starts in lower case, or with "I", goes on from "On the lesson's table,".
+    """
 
     def __init__(self, detail: str, mistake: str = "", code: str = "") -> None:
-        self.detail, self.mistake = detail, mistake
+        self.detail, self.mistake, self.code = detail, mistake, code
         self.verdict = Verdict("not yet", f"{mistake} {detail}".strip(), mistake, code)
 
 

@@ -1,16 +1,20 @@
-"""Run a notebook in this process, to get at its variables; and label answers to its exercises."""
+"""Run a notebook in this process, to get at its variables."""
 
 import ast
 import io
 from contextlib import contextmanager, redirect_stdout
+from copy import deepcopy
 from functools import cache
 from importlib import import_module
 from types import SimpleNamespace
 
+import numpy as np
+import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 
 from feature_lessons import notebooks
-from feature_lessons.cells import has_tag
+from feature_lessons.cells import exercise_in, has_tag
 from feature_lessons.marking import lesson
 from feature_lessons.marking.lesson import Lesson
 from helpers.datasets import loading
@@ -20,26 +24,8 @@ real = pytest.mark.remote_data
 real_and_simulated = pytest.mark.parametrize("simulated", [pytest.param(False, marks=real), True])
 
 
-def right(exercise):
-    return wrong(exercise, None)
-
-
-def wrong(exercise, complaint):
-    """Marks an answer that must be refused with a message containing `complaint`."""
-
-    def marked(function):
-        function.marking = exercise, complaint
-        return function
-
-    return marked
-
-
 def claims_of(number):
     return import_module(f"tests.claims.test_{number:02d}")
-
-
-def answers_to(number):
-    return [value for value in vars(claims_of(number)).values() if hasattr(value, "marking")]
 
 
 @contextmanager
@@ -67,21 +53,51 @@ def code_cells(number):
     return [cell for cell in cells if cell.cell_type == "code" and not has_tag(cell, "exercise")]
 
 
+def _copied(names):
+    changeable = pd.DataFrame | pd.Series | np.ndarray | BaseEstimator | list | dict
+    return {
+        name: deepcopy(value) if isinstance(value, changeable) and name[0] != "_" else value
+        for name, value in names.items()
+    }
+
+
 @cache
-def run(number, simulated=False):
-    """The variables, with `slider`: the title at each of its positions."""
+def _namespaces(number, simulated):
+    """The notebook's variables at its end, and as they were at each exercise."""
 
     def every_position(self, draw, label, options, start, alt):
         names["slider"] = {value: draw(value).get_suptitle() for value in options}
 
-    names = {}
+    names, earlier = {}, {}
     with stand_ins(simulated) as patch:
         patch.setattr(Lesson, "show", lambda *_, **__: None)
         patch.setattr(Lesson, "explore", every_position)
-        for cell in code_cells(number):
-            execute(cell.source, names)
+        for cell in notebooks.read(*notebooks.paths([str(number)])).cells:
+            if has_tag(cell, "exercise"):
+                earlier[exercise_in(cell)] = _copied(names)
+            elif cell.cell_type == "code":
+                execute(cell.source, names)
     assert "slider" not in names or len(set(names["slider"].values())) > 3
-    return SimpleNamespace(**names)
+    return names, earlier
+
+
+def run(number, simulated=False):
+    """The variables, with `slider`: the title at each of its positions."""
+    return SimpleNamespace(**_namespaces(int(number), simulated)[0])
+
+
+@contextmanager
+def at_exercise(number, exercise, simulated=False):
+    """The notebook's own namespace, which its functions read, wound back for a while."""
+    names, earlier = _namespaces(number, simulated)
+    final = dict(names)
+    names.clear()
+    names.update(_copied(earlier[exercise]))
+    try:
+        yield names
+    finally:
+        names.clear()
+        names.update(final)
 
 
 def visible_outputs(number, settings):

@@ -1,14 +1,11 @@
 import numpy as np
 import pandas as pd
 from pytest import approx
-from sklearn.linear_model import LinearRegression
 
-import helpers
-
-from .running import real, real_and_simulated, right, run, wrong
+from ..answers import marking_tests
+from .running import real, real_and_simulated, run
 
 OTHER_SETTINGS = {"seed": 1, "test_size": 0.4}
-PREDICTIONS = {"row_number": "it will go up"}
 
 
 @real_and_simulated
@@ -67,55 +64,4 @@ def test_figures():
     assert n.date_only_by_year["test"].tolist() == approx([1, 67], abs=0.5)
 
 
-@right("best_guide")
-def by_r_squared(stations, name):
-    target = stations.pop(name)
-    return max(stations, key=lambda other: np.corrcoef(stations[other], target)[0, 1] ** 2)
-
-
-@right("test_score")
-def by_polyfit(stations):
-    from sklearn.model_selection import train_test_split
-
-    train, test = train_test_split(stations, test_size=0.25, random_state=1)
-    misses = test.TG596 - np.polyval(np.polyfit(train.TG588, train.TG596, 1), test.TG588)
-    return round(1 - (misses**2).mean() / np.var(test.TG596), 3)
-
-
-@right("hour_wave")
-def in_degrees(hours):
-    hours *= 15
-    return np.cos(np.radians(hours)), np.sin(np.radians(hours))
-
-
-@right("hour_wave")
-def by_the_helper(hours):
-    return helpers.cyclical(hours, 24)
-
-
-@right("unseen_year")
-def by_lstsq(stations, year):
-    stations["one"] = 1
-    test = stations.loc[str(year)]
-    train, features = stations.drop(test.index), ["one", "TG588", "TG597"]
-    misses = test.TG596 - test[features] @ np.linalg.lstsq(train[features], train.TG596)[0]
-    return 1 - (misses**2).mean() / np.var(test.TG596)
-
-
-@right("best_pair")
-def by_cross_val_predict(stations):
-    from sklearn.model_selection import GroupKFold, cross_val_predict
-
-    target, years = stations.pop("TG596"), stations.index.year
-    how = {"cv": GroupKFold(years.nunique()), "groups": years}
-
-    def error(pair):
-        predicted = cross_val_predict(LinearRegression(), stations[list(pair)], target, **how)
-        return ((target - predicted) ** 2).sum()
-
-    return min(((a, b) for a in stations for b in stations if a < b), key=error)
-
-
-@wrong("best_pair", "you name 'TG588', but the choice is among")
-def typed_in(stations):
-    return ["TG588", "TG597"]
+test_an_answer_is_marked_rightly = marking_tests(1)

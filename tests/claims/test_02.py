@@ -5,10 +5,10 @@ from pytest import approx
 
 import helpers
 
-from .running import real, real_and_simulated, right, run, wrong
+from ..answers import marking_tests
+from .running import real, real_and_simulated, run
 
 OTHER_SETTINGS = {"seed": 1, "vif_threshold": 10, "top_lines": 3}
-PREDICTIONS = {"middle_sized": "lower"}
 SIZES = ["Tonnage", "passengers", "length", "cabins"]
 
 
@@ -67,50 +67,4 @@ def test_figures():
     assert (n.bootstrap["beside the others"] < 0).sum() == 399
 
 
-@right("vif_of")
-def by_inverting(features, name):
-    features = features.corr()
-    return np.linalg.inv(features).diagonal()[features.columns.get_loc(name)]
-
-
-@right("crowding")
-def as_beds_to_spare(ships):
-    ships["crew"] = 2 * ships["cabins"] - ships["passengers"]
-    return ships["crew"]
-
-
-@right("crowding")
-def as_a_log(ships):
-    return np.log(ships["cabins"] / ships["passengers"])
-
-
-@wrong("crowding", "still measures size")
-def as_a_sum(ships):
-    return ships["cabins"] + ships["passengers"]
-
-
-@wrong("crowding", "reads its own row's target")
-def with_the_crew(ships):
-    return ships["passengers"] / ships["crew"]
-
-
-@wrong("crowding", "of what passengers adds")
-def unrelated(ships):
-    return ships["Age"]
-
-
-@right("low_vif_set")
-def by_trying_every_set(features, target):
-    from itertools import combinations
-
-    best, remaining = features.corrwith(target).abs().idxmax(), []
-    for size in range(2, 7):
-        for names in combinations(features, size):
-            if best in names and np.linalg.inv(features[list(names)].corr()).diagonal().max() < 5:
-                remaining = names
-    return remaining
-
-
-@wrong("low_vif_set", "lost the best predictor")
-def by_the_vif_rule(features, target):
-    return helpers.VIFPruner(5).fit(features).get_feature_names_out()
+test_an_answer_is_marked_rightly = marking_tests(2)

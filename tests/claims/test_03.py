@@ -1,11 +1,9 @@
-import numpy as np
-import pandas as pd
 from pytest import approx
 
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"lag": 7, "test_days": 30}
-PREDICTIONS = {"last_year": 364}
 
 
 def test_walkthrough():
@@ -40,55 +38,4 @@ def test_second_look():
     assert n.leaky_r**2 > n.honest_r**2 + 0.03
 
 
-@right("two_day_lag")
-def by_date(tunnel):
-    tunnel["lag_2"] = tunnel["NumVehicles"].shift(2, freq="D")
-    return tunnel["lag_2"]
-
-
-@right("two_day_lag")
-def with_later_dates(tunnel):
-    return tunnel["NumVehicles"].shift(2, freq="D")
-
-
-@right("two_day_lag")
-def on_periods_without_gaps(tunnel):
-    return tunnel.to_period("D").shift(2).dropna()
-
-
-@right("two_day_lag")
-def as_a_list(tunnel):
-    return [None, None, *tunnel["NumVehicles"]][:-2]
-
-
-@wrong("two_day_lag", "your value for row 2003-11-01 went from")
-def back_filled(tunnel):
-    return tunnel["NumVehicles"].shift(2).bfill()
-
-
-@wrong("two_day_lag", "first row that differs is 2003-11-03: yours has a gap")
-def one_too_far(tunnel):
-    return tunnel["NumVehicles"].shift(3)
-
-
-@right("last_week")
-def by_looking_up(tunnel):
-    vehicles = tunnel["NumVehicles"]
-    return [vehicles.get(day - pd.Timedelta(weeks=1), np.nan) for day in tunnel.index]
-
-
-@wrong("last_week", "it should have a gap")
-def interpolated(tunnel):
-    return tunnel["NumVehicles"].shift(7, freq="D").reindex(tunnel.index).interpolate()
-
-
-@right("better_guess")
-def by_a_weekly_median(tunnel):
-    vehicles = tunnel.pop("NumVehicles")
-    usual = pd.concat([vehicles.shift(7 * k) for k in range(1, 5)], axis=1).median(axis=1)
-    return usual + 0.6 * (vehicles - usual).shift()
-
-
-@wrong("better_guess", "would not be known yet")
-def by_the_mean_of_all_time(tunnel):
-    return tunnel["NumVehicles"].groupby(tunnel.index.day_of_week).transform("mean")
+test_an_answer_is_marked_rightly = marking_tests(3)

@@ -1,11 +1,10 @@
 import numpy as np
 from pytest import approx
-from sklearn.linear_model import LinearRegression
 
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"seed": 1, "test_size": 0.4, "max_power": 3}
-PREDICTIONS = {"fewer_stores": "go up"}
 
 
 def test_walkthrough():
@@ -52,38 +51,4 @@ def test_second_look():
     assert "product" in n.original
 
 
-@right("price_age_gain")
-def by_a_formula(stores):
-    from statsmodels.formula.api import ols
-
-    stores["Price"] = stores["Price"] / 100
-    before, after = (ols(f"Sales ~ Price {sign} Age", stores).fit().rsquared for sign in "+*")
-    return round(after - before, 3)
-
-
-@wrong("price_age_gain", "same answer whatever it is given")
-def typed_in(stores):
-    return 0.004
-
-
-@right("honest_score")
-def with_powers_by_hand(stores):
-    from itertools import combinations_with_replacement as multisets
-
-    from sklearn.model_selection import train_test_split
-
-    sales, X = stores.pop("Sales"), stores[["Price", "Age", "Income", "Advertising"]] / 50 - 1
-    X = np.column_stack([X[list(s)].prod(axis=1) for k in (1, 2, 3) for s in multisets(X, k)])
-    train, test = train_test_split(range(len(X)), test_size=0.25, random_state=1)
-    return LinearRegression().fit(X[train], sales[train]).score(X[test], sales[test])
-
-
-@right("one_price")
-def as_a_ratio(stores):
-    stores["Price"] = stores["Price"] / stores["CompPrice"]
-    return stores["Price"][::-1]
-
-
-@wrong("one_price", "I changed Sales in that one row, and your value for row 0 went from")
-def with_the_sales(stores):
-    return stores["Price"] - stores["CompPrice"] - stores["Sales"]
+test_an_answer_is_marked_rightly = marking_tests(4)

@@ -1,11 +1,7 @@
-import numpy as np
-import pandas as pd
 from pytest import approx
-from sklearn.linear_model import LinearRegression
 
-import helpers
-
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {
     "seed": 1,
@@ -14,7 +10,6 @@ OTHER_SETTINGS = {
     "pair_threshold": 0.85,
     "threshold": 0.8,
 }
-PREDICTIONS = {"lower_threshold": 0}
 BULK = ["cylinders", "displacement", "horsepower", "weight"]
 
 
@@ -43,65 +38,4 @@ def test_second_look():
     assert japan - europe < (europe - usa) / 2
 
 
-@right("count_pairs")
-def by_a_double_loop(table, threshold):
-    table = table.corr()
-    return sum(abs(table.loc[a, b]) > threshold for a in table for b in table if a < b)
-
-
-@right("training_fill")
-def with_the_median(test, train):
-    test["horsepower"] = test["horsepower"].fillna(train["horsepower"].median())
-    return test
-
-
-@right("training_fill")
-def from_the_weight(test, train):
-    train.dropna(inplace=True)
-    line = np.polynomial.Polynomial.fit(train["weight"], train["horsepower"], 1)
-    return test["horsepower"].fillna(test["weight"].map(line))
-
-
-@wrong("training_fill", "learns from the test rows")
-def with_every_row(test, train):
-    return test["horsepower"].fillna(pd.concat([test, train])["horsepower"].mean())
-
-
-@wrong("training_fill", "does not come from the training rows")
-def typed_in(test, train):
-    return test["horsepower"].fillna(104.5)
-
-
-@right("selection_inside")
-def by_a_loop(X, y):
-    predicted, folds = np.zeros(len(y)), np.arange(len(y)) % 4
-    for fold in range(4):
-        train, test = folds != fold, folds == fold
-        kept = X[train].corrwith(y[train]).abs().nlargest(5).index
-        predicted[test] = LinearRegression().fit(X[train][kept], y[train]).predict(X[test][kept])
-    return 1 - ((y - predicted) ** 2).mean() / np.var(y)
-
-
-@wrong("selection_inside", "have helped to choose")
-def selected_first(X, y):
-    kept = X.corrwith(y).abs().nlargest(5).index
-    return helpers.ablation(LinearRegression(), X, y, [kept])["cv_r2"]
-
-
-@right("lean_model")
-def by_name():
-    from sklearn.compose import make_column_transformer
-    from sklearn.pipeline import make_pipeline
-
-    two = make_column_transformer(("passthrough", ["weight", "model year"]))
-    return make_pipeline(two, LinearRegression())
-
-
-@wrong("lean_model", "uses 7 features")
-def everything():
-    return helpers.linear_model()
-
-
-@wrong("lean_model", "Using your answer raised ValueError: Input X contains NaN")
-def unfilled():
-    return LinearRegression()
+test_an_answer_is_marked_rightly = marking_tests(5)

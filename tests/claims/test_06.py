@@ -2,14 +2,13 @@ import re
 
 import numpy as np
 from pytest import approx
-from sklearn.linear_model import LinearRegression
 
 import helpers
 
-from .running import real, real_and_simulated, right, run, wrong
+from ..answers import marking_tests
+from .running import real, real_and_simulated, run
 
 OTHER_SETTINGS = {"seed": 1, "n_resamples": 10, "level": 0.8}
-PREDICTIONS = {"twin_column": "Above 0.05"}
 
 
 @real_and_simulated
@@ -72,59 +71,4 @@ def test_figures():
     assert n.sisters[["Cruise_line", "Tonnage"]].nunique().tolist() == [1, 1]
 
 
-@right("adjusted_r2")
-def by_statsmodels(X, y):
-    from statsmodels.regression.linear_model import OLS
-
-    X["crew"] = 1
-    return round(OLS(y, X).fit().rsquared_adj, 2)
-
-
-@right("tuned_lasso")
-def by_lasso_cv():
-    from sklearn.linear_model import LassoCV
-
-    return helpers.linear_model(LassoCV(alphas=[0.001, 0.01, 0.1, 1, 10], max_iter=10_000))
-
-
-@wrong("tuned_lasso", "nested R²")
-def with_one_alpha():
-    from sklearn.linear_model import Lasso
-
-    return helpers.linear_model(Lasso(0.1, max_iter=10_000))
-
-
-@right("upper_limit")
-def by_the_textbook(ships, cabins):
-    from scipy.stats import t
-
-    x, crew, n = ships.pop("cabins"), ships.pop("crew"), len(ships)
-    line = np.polynomial.Polynomial.fit(x, crew, 1)
-    variance = ((crew - line(x)) ** 2).sum() / (n - 2)
-    variance *= 1 + 1 / n + (cabins - x.mean()) ** 2 / (n * np.var(x))
-    return line(cabins) + t.ppf(0.95, n - 2) * np.sqrt(variance)
-
-
-@right("tested_margin")
-def by_one_split(X, y):
-    from sklearn.model_selection import train_test_split
-
-    X, new, y, crew = train_test_split(X, y)
-    return np.percentile(abs(crew - LinearRegression().fit(X, y).predict(new)), 80)
-
-
-@right("tested_margin")
-def by_ten_blocks(X, y):
-    from sklearn.model_selection import cross_val_predict
-
-    return np.quantile(abs(y - cross_val_predict(LinearRegression(), X, y, cv=10)), 0.8)
-
-
-@wrong("tested_margin", "Training errors are smaller")
-def by_training_errors(X, y):
-    return (y - LinearRegression().fit(X, y).predict(X)).abs().quantile(0.8)
-
-
-@wrong("tested_margin", "covers")
-def by_signed_errors(X, y):
-    return (y - LinearRegression().fit(X, y).predict(X)).quantile(0.8)
+test_an_answer_is_marked_rightly = marking_tests(6)

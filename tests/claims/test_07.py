@@ -1,14 +1,11 @@
-import numpy as np
 import pandas as pd
 from pytest import approx
 from sklearn.linear_model import LinearRegression
 
-import helpers
-
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"seed": 1, "test_days": 180, "horizon": 14, "level": 0.8}
-PREDICTIONS = {"neighbours_forecast": "stays level"}
 
 
 def test_features():
@@ -63,50 +60,4 @@ def test_weeks_ahead():
     assert n.margins.iloc[-1] > n.margins.iloc[0]
 
 
-@right("half_year_wave")
-def with_another_phase(dates):
-    days = (dates - pd.Timestamp("2000-02-15")).days
-    return np.column_stack([np.cos(days / 29.065), np.sin(days / 29.065)])
-
-
-@wrong("half_year_wave", "first pair")
-def once_a_year(dates):
-    return helpers.calendar_cycle(dates, "year")
-
-
-@right("bridge_days")
-def from_the_holidays(dates, holidays):
-    steps = {3: pd.Timedelta("1D"), 1: pd.Timedelta("-1D")}
-    days = [day + steps[day.day_of_week] for day in holidays if day.day_of_week in steps]
-    return dates.isin(days)
-
-
-@right("ten_days_ahead")
-def by_date(tunnel):
-    tunnel.index = tunnel.index + pd.Timedelta(weeks=2)
-    return tunnel
-
-
-@wrong("ten_days_ahead", "would not be known yet")
-def last_week(tunnel):
-    return tunnel["NumVehicles"].shift(7)
-
-
-@right("best_lags")
-def by_one_split(series, candidates):
-    def error(lags):
-        X = pd.concat([series.shift(k).rename(k) for k in lags], axis=1).dropna()
-        model = LinearRegression().fit(X[:-60], series[X.index][:-60])
-        return ((model.predict(X[-60:]) - series[-60:]) ** 2).mean()
-
-    candidates.sort(key=error)
-    return candidates[0]
-
-
-@wrong("best_lags", "always fit the training days best")
-def by_training_score(series, candidates):
-    def r2(lags):
-        X = pd.concat([series.shift(k).rename(k) for k in lags], axis=1).dropna()
-        return LinearRegression().fit(X, series[X.index]).score(X, series[X.index])
-
-    return max(candidates, key=r2)
+test_an_answer_is_marked_rightly = marking_tests(7)

@@ -1,12 +1,11 @@
 import numpy as np
 import pandas as pd
 from pytest import approx
-from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, SplineTransformer
 
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"seed": 1, "knots": 8, "old_age": 1000}
-PREDICTIONS = {"logs_for_trees": "no change"}
 
 
 def test_a_log_and_a_ratio():
@@ -57,73 +56,4 @@ def test_boosting_and_new_mixes():
     assert 0 < curve.argmax() < curve.argmin() < len(curve) - 1
 
 
-@right("log_slag")
-def in_base_ten(concrete):
-    concrete["slag"] += 1
-    return np.log10(concrete["slag"])
-
-
-@wrong("log_slag", "no finite value")
-def with_zeros(concrete):
-    return np.log(concrete["slag"].where(concrete["slag"] > 0))
-
-
-@wrong("log_slag", "learns from the whole table")
-def standardised_on_all_rows(concrete):
-    logs = np.log1p(concrete["slag"])
-    return logs - logs.mean()
-
-
-@right("cement_share")
-def in_percent(concrete):
-    binder = concrete[["cement", "slag", "fly_ash"]].sum(axis=1)
-    return concrete.assign(share=100 * concrete["cement"] / binder)
-
-
-@wrong("cement_share", "own row's target")
-def per_strength(concrete):
-    return concrete["cement"] / concrete["strength"]
-
-
-@right("age_curve")
-def on_quantiles():
-    from sklearn.preprocessing import SplineTransformer
-
-    return SplineTransformer(n_knots=4, knots="quantile", sparse_output=True)
-
-
-@right("age_curve")
-def just_the_log():
-    return FunctionTransformer(np.log)
-
-
-@wrong("age_curve", "runs wild")
-def continued():
-    return SplineTransformer(extrapolation="continue")
-
-
-@wrong("age_curve", "does not bend enough")
-def a_square():
-    return PolynomialFeatures(2)
-
-
-@wrong("age_curve", "learns from the rows that it is applied to")
-def ranks():
-    return FunctionTransformer(lambda ages: ages.rank(pct=True))
-
-
-@right("three_features")
-def with_fly_ash(concrete):
-    binder = concrete.eval("cement + slag + fly_ash")
-    X = np.log(concrete[["age"]])
-    return X.assign(water=np.log(binder / concrete["water"]), fly_ash=concrete["fly_ash"] / binder)
-
-
-@wrong("three_features", "its R² on new mixes")
-def raw_columns(concrete):
-    return concrete[["age", "cement", "water"]]
-
-
-@wrong("three_features", "own row's target")
-def the_answer(concrete):
-    return concrete[["age", "strength"]]
+test_an_answer_is_marked_rightly = marking_tests(10)

@@ -1,13 +1,11 @@
-import numpy as np
-import pandas as pd
 import pytest
 from pytest import approx
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder
+from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 
-from .running import right, run, visible_outputs, wrong
+from ..answers import marking_tests
+from .running import run, visible_outputs
 
 OTHER_SETTINGS = {"seed": 1, "last_year": 2008, "rare": 100}
-PREDICTIONS = {"random_codes": "about half"}
 
 
 def test_the_reference_figures_on_all_five_years():
@@ -65,64 +63,4 @@ def test_text():
     assert list(sizes.categories_[0]) == ["L", "M", "S", "XL"]
 
 
-@right("label_encoder")
-def pooled_and_dense():
-    from sklearn.preprocessing import OneHotEncoder
-
-    pool = {"min_frequency": 20, "handle_unknown": "infrequent_if_exist"}
-    return OneHotEncoder(sparse_output=False, **pool).set_output(transform="pandas")
-
-
-@wrong("label_encoder", "do not share one pool")
-def ignoring():
-    return OneHotEncoder(min_frequency=20, handle_unknown="ignore")
-
-
-@wrong("label_encoder", "unknown categories")
-def strict():
-    return OneHotEncoder(min_frequency=20)
-
-
-@wrong("label_encoder", "learns from the rows that it is applied to")
-def dummies():
-    return FunctionTransformer(pd.get_dummies)
-
-
-@right("basement_steps")
-def from_minus_one(houses):
-    houses["steps"] = pd.Index(["Po", "Fa", "TA", "Gd", "Ex"]).get_indexer(houses.basement_quality)
-    return houses
-
-
-@wrong("basement_steps", "own row's target")
-def by_mean_price(houses):
-    return houses.groupby("basement_quality", dropna=False)["price"].transform("mean")
-
-
-@right("local_price")
-def from_the_other_half(houses):
-    y, half = np.log(houses["price"]), houses.index % 2
-    means = y.groupby([houses["neighbourhood"], 1 - half]).mean()
-    return means.reindex(zip(houses["neighbourhood"], half, strict=True)).fillna(12).to_numpy()
-
-
-@wrong("local_price", "own row's target")
-def plain_groupby(houses):
-    return np.log(houses["price"]).groupby(houses["neighbourhood"]).transform("mean")
-
-
-@wrong("local_price", "mirrors its price")
-def leave_one_out(houses):
-    y = np.log(houses["price"])
-    groups = y.groupby(houses["neighbourhood"])
-    return ((groups.transform("sum") - y) / (groups.transform("size") - 1)).fillna(12)
-
-
-@right("is_wagon")
-def by_words(cars):
-    return [bool({"(sw)", "wagon"} & set(name.split())) for name in cars["car name"]]
-
-
-@wrong("is_wagon", "own row's target")
-def thirsty(cars):
-    return cars["mpg"] < 20
+test_an_answer_is_marked_rightly = marking_tests(11)

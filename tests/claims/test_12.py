@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 from pytest import approx
 
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"window_days": 14, "first_test_month": 10}
-PREDICTIONS = {"stale_weather": "same"}
 
 
 def test_the_calendar():
@@ -63,48 +63,4 @@ def test_horizons():
     assert (gains.loc[6:] < gains[1] / 4).all()
 
 
-@right("day_old_mean")
-def by_dates(bikes):
-    return bikes["bikers"].rolling("1D").mean().shift(freq="1D")
-
-
-@wrong("day_old_mean", "would not be known yet")
-def an_hour_old(bikes):
-    return bikes["bikers"].asfreq("h").rolling("24h").mean().shift(1)
-
-
-@right("hour_so_far")
-def by_running_totals(bikes):
-    hour = bikes.groupby(bikes.index.hour)["bikers"]
-    return (hour.cumsum() - bikes["bikers"]) / hour.cumcount().replace(0, np.nan)
-
-
-@wrong("hour_so_far", "would not be known yet")
-def over_the_whole_year(bikes):
-    return bikes.groupby(bikes.index.hour)["bikers"].transform("mean")
-
-
-@right("six_hours_old")
-def looked_up(bikes):
-    return bikes["bikers"].asof(bikes.index - pd.Timedelta("6h")).to_numpy()
-
-
-@wrong("six_hours_old", "would not be known yet")
-def interpolated(bikes):
-    return bikes["bikers"].asfreq("h").bfill().shift(6)
-
-
-@right("no_model")
-def a_median(bikes):
-    slots = bikes.groupby([bikes.index.hour, "working_day"])["bikers"]
-    return pd.concat([slots.shift(k) for k in range(1, 8)], axis=1).median(axis=1)
-
-
-@wrong("no_model", "it is off by 47.6")
-def last_week(bikes):
-    return bikes["bikers"].asfreq("h").ffill().shift(168)
-
-
-@wrong("no_model", "would not be known yet")
-def from_its_parts(bikes):
-    return bikes["registered"] * 1.2
+test_an_answer_is_marked_rightly = marking_tests(12)

@@ -1,15 +1,11 @@
-import numpy as np
 from pytest import approx
-from sklearn.compose import make_column_transformer
-from sklearn.feature_selection import RFE
 from sklearn.inspection import partial_dependence
-from sklearn.linear_model import LinearRegression
-from sklearn.preprocessing import FunctionTransformer, SplineTransformer, TargetEncoder
+from sklearn.preprocessing import TargetEncoder
 
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"seed": 1, "questions": 3}
-PREDICTIONS = {"without_area": "same"}
 
 
 def test_knowing_and_using():
@@ -63,62 +59,9 @@ def test_putting_it_together():
         assert trees.diff().diff().std() > ours.diff().diff().std()
 
 
-@right("room_size")
-def in_metres(houses):
-    houses["area"] = houses["area"] / 10.764
-    return houses.eval("area / rooms")
-
-
-@wrong("room_size", "own row's target")
-def price_per_room(houses):
-    return houses["price"] / houses["rooms"]
-
-
-@right("three_questions")
-def forwards():
-    import helpers
-
-    return helpers.StepwiseSelector(n_features=3)
-
-
-@wrong("three_questions", "depends on the units")
-def unscaled():
-    return RFE(LinearRegression(), n_features_to_select=3)
-
-
-@wrong("three_questions", "learns from the rows that it is applied to")
-def scaled_outside_fit():
-    return FunctionTransformer(lambda X: (X / X.std()).iloc[:, :3])
-
-
-@right("mean_prediction")
-def in_place(model, X, column, value):
-    X[column] = value
-    return np.mean(model.predict(X))
-
-
-@right("better_columns")
-def every_column():
-    from sklearn.compose import make_column_selector, make_column_transformer
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import OneHotEncoder, SplineTransformer
-
-    curves = make_pipeline(SimpleImputer(), SplineTransformer())
-    labels = (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number"))
-    return make_column_transformer(labels, remainder=curves)
-
-
-@wrong("better_columns", "cross-validated R² is")
-def area_alone():
-    return make_column_transformer((SplineTransformer(), ["area"]))
-
-
 class Uncrossed(TargetEncoder):
     def fit_transform(self, X, y):
         return self.fit(X, y).transform(X)
 
 
-@wrong("better_columns", "own row's target")
-def means_without_cross_fitting():
-    return make_column_transformer((Uncrossed(target_type="continuous"), ["neighbourhood"]))
+test_an_answer_is_marked_rightly = marking_tests(13)

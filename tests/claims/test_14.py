@@ -9,24 +9,21 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+from sklearn.preprocessing import FunctionTransformer
 
 import helpers
 from feature_lessons import answers, notebooks
 from feature_lessons.copies.working_copy import prepared
 
-from .running import right, run, wrong
+from ..answers import marking_tests
+from .running import run
 
 OTHER_SETTINGS = {"validation_year": 2008}
-PREDICTIONS = {}
 
 
-@right("price_model")
 def trees_on_logs():
-    from sklearn.compose import TransformedTargetRegressor
     from sklearn.ensemble import HistGradientBoostingRegressor
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import FunctionTransformer
 
     numbers = FunctionTransformer(lambda X: X[["area", "quality", "year_built", "lot_area"]])
     model = make_pipeline(numbers, HistGradientBoostingRegressor(max_iter=30, learning_rate=0.2))
@@ -38,47 +35,12 @@ def line(numbers, labels=None):
     return make_pipeline(make_column_transformer(*pairs), LinearRegression())
 
 
-@right("price_model")
 def a_line():
     return line(SimpleImputer())
 
 
-@wrong("price_model", "a gap in area raises")
 def no_imputer():
     return line("passthrough")
-
-
-@wrong("price_model", "building_type raises: Found unknown categories")
-def strict_labels():
-    return line(SimpleImputer(), OneHotEncoder())
-
-
-@wrong("price_model", "a gap in area multiplies")
-def gaps_as_a_code():
-    return line(SimpleImputer(strategy="constant", fill_value=-9999))
-
-
-@wrong("price_model", "does not predict in dollars")
-def left_in_logs():
-    return TransformedTargetRegressor(
-        a_line(), func=np.log, inverse_func=lambda y: y, check_inverse=False
-    )
-
-
-@wrong("price_model", "looks the prices up")
-def from_the_whole_file():
-    prices = helpers.load_dataset("ames").set_index("PID")[["price"]]
-    return make_pipeline(FunctionTransformer(lambda X: prices.loc[X["PID"]]), LinearRegression())
-
-
-@wrong("price_model", "learns from the rows that it is applied to")
-def centred_on_the_new_rows():
-    return line(FunctionTransformer(lambda X: (X - X.mean()).fillna(0)))
-
-
-@wrong("price_model", "does not end in a regressor")
-def no_model():
-    return SimpleImputer()
 
 
 @pytest.fixture
@@ -116,16 +78,31 @@ def test_openings_are_counted_and_a_slip_is_not_one(open_test):
     assert open_test(no_imputer).message.startswith("The test stays sealed")
     assert open_test(a_line()).status == "not yet"
     assert not list(Path().iterdir())
-    assert open_test(a_line).message.endswith("opened 1 time, for 1 model.")
-    assert open_test(a_line).message.endswith("opened 2 times, for 1 model.")
-    assert "3 times, for 2 models. It has now helped" in open_test(trees_on_logs).message
-    assert "3 times" in open_test(...).message
+    first = open_test(a_line)
+    score = f"The first opening had an average miss of ${first.table.iloc[-1, 0]:,.0f}."
+    assert first.message.endswith(f"opened 1 time, for 1 model. {score}")
+    assert open_test(a_line).message.endswith(f"opened 2 times, for 1 model. {score}")
+    assert f"3 times, for 2 models. {score} The test has now" in open_test(trees_on_logs).message
+    assert score in open_test(...).message
+
+
+def test_a_log_of_format_2_still_counts(open_test):
+    open_test(a_line)
+    log = Path("sealed-test.log")
+    log.write_text(log.read_text()[:8] + "\n")  # it had fingerprints alone
+    told = open_test(trees_on_logs).message
+    assert "2 times, for 2 models. The first opening's score is not in the log." in told
+    again = open_test(a_line)
+    assert f"first opening had an average miss of ${again.table.iloc[-1, 0]:,.0f}" in again.message
 
 
 def test_the_instructors_solution_beats_the_booster(tmp_path):
     executed = notebooks.execute(prepared(*notebooks.paths(["14"]), True), within=tmp_path)
     assert [s for _, s in notebooks.recorded(executed, "exercise")] == ["correct", "opened"]
-    [*_, cell] = (cell for cell in executed.cells if cell.cell_type == "code")
+    [*_, cell, _] = (cell for cell in executed.cells if cell.cell_type == "code")
     rows = [line.split(" | ") for line in cell.outputs[-1].data["text/plain"].splitlines()[1:]]
     misses = pd.Series({name: float(miss.replace(",", "")) for name, miss, _ in rows})
     assert misses["yours"] < misses["a default booster"] < misses["the mean"]
+
+
+test_an_answer_is_marked_rightly = marking_tests(14)

@@ -1,5 +1,5 @@
+from collections import Counter
 from functools import cache
-from textwrap import dedent
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,15 @@ from feature_lessons import answers
 from feature_lessons.marking import Prediction, Task
 from helpers.datasets.loading import REMOTE
 
-from ..claims.running import answers_to, claims_of, stand_ins
+from ..answers import answers_to, run_cell
+from ..claims.running import stand_ins
 
 NONSENSE = ["banana", "", -1e9, np.nan, 10**400, [], ["x", 2], {"a": 1}, object(), print, 3j]
 NONSENSE += [[[1], [2, 3]], pd.DataFrame({"a": [1, 2]})]
+# These have no target, or ask for a statistic of the very rows that they are given.
+NOTHING_TO_LEAK = {"mean_sales", "best_guide", "hour_wave", "vif_of", "low_vif_set", "count_pairs"}
+NOTHING_TO_LEAK |= {"price_age_gain", "adjusted_r2", "upper_limit", "half_year_wave"}
+NOTHING_TO_LEAK |= {"bridge_days", "mean_prediction"}
 
 
 @cache
@@ -39,14 +44,17 @@ def mark(number, name, answer, simulated=True):
     return answers.material(number).exercises[name].mark(data_for(number, simulated), answer)
 
 
-@every(Task)
-def test_independent_answers_are_marked_rightly(number, name, simulated):
-    answers = [answer for answer in answers_to(number) if answer.marking[0] == name]
-    assert None in [answer.marking[1] for answer in answers], "no independent right answer"
-    for answer in answers:
-        verdict, complaint = mark(number, name, answer, simulated), answer.marking[1]
-        assert verdict.status == ("not yet" if complaint else "correct"), (answer, verdict)
-        assert (complaint or "") in verdict.message, answer
+@pytest.mark.parametrize("number", answers.NUMBERS)
+def test_every_exercise_has_its_answers_among_the_tests(number):
+    for name, exercise in answers.material(number).exercises.items():
+        kinds = Counter(answer.kind for answer in answers_to(number) if answer.exercise == name)
+        if isinstance(exercise, Prediction):  # the test below spells it in other ways
+            assert kinds["right"], name
+        elif isinstance(exercise, Task):
+            assert kinds["right"] >= 3, name
+            assert kinds["hint"], name
+            assert kinds["wrong"] + kinds["leak"] >= 3, name
+            assert kinds["leak"] or name in NOTHING_TO_LEAK, name
 
 
 @every(Task)
@@ -60,12 +68,23 @@ def test_the_shown_solution_passes_and_each_mistake_is_named(number, name, simul
 
 
 @every(Prediction)
-def test_a_prediction_has_the_expected_outcome(number, name, simulated):
+def test_a_prediction_is_one_of_its_options_and_never_a_sentence(number, name, simulated):
     options = answers.material(number).exercises[name].options
-    assert mark(number, name, claims_of(number).PREDICTIONS[name], simulated).status == "correct"
-    statuses = sorted(mark(number, name, option, simulated).status for option in options)
-    assert statuses == ["correct", *["surprise"] * (len(options) - 1)]
-    for answer in ["banana", " or ".join(options), print, [1]]:
+    [right] = [answer.source for answer in answers_to(number) if answer.exercise == name]
+    run_cell(right, names := {})
+    right = names["prediction"]
+    other = float(right) if isinstance(right, int) else right.title()
+    for spelling in [f" {right} ".upper(), other]:
+        assert mark(number, name, spelling, simulated).status == "correct"
+    for option in set(options) - {right}:
+        assert mark(number, name, option, simulated).status == "surprise"
+    hedges = [
+        f"not {right}",
+        "it will not go down",
+        "not the same",
+        f"{options[0]} or {options[1]}",
+    ]
+    for answer in [*hedges, "banana", print, [1], True]:
         assert "Answer with one of" in mark(number, name, answer, simulated).message
 
 
@@ -98,7 +117,7 @@ def test_an_error_is_shown_at_the_learners_line():
 
     verdict = mark(0, "mean_sales", mean_sales)
     line = mean_sales.__code__.co_firstlineno + 1
-    assert verdict.message == f"Line {line} of your cell raised KeyError: 'hardcover'"
+    assert verdict.message.endswith(f"line {line} of your cell raised KeyError: 'hardcover'")
     assert verdict.code == 'column = books["hardcover"]'
 
 
@@ -113,7 +132,7 @@ def test_an_error_is_shown_at_the_learners_line():
     ],
 )
 def test_unfinished_functions(body, status, message):
-    exec(dedent(f"def answer(books):\n    {body}"), names := {})
+    run_cell(f"def answer(books):\n    {body}", names := {})
     verdict = mark(0, "mean_sales", names["answer"])
     assert verdict.status == status
     assert message in verdict.message
@@ -125,19 +144,20 @@ def test_a_learners_print_is_shown_once(capsys):
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "status", "words"),
     [
-        "return log_price.groupby(houses['neighbourhood']).transform('mean')",
-        "return houses['neighbourhood'].map(lambda name: means[name])",
-        "return helper(houses)",
+        ("return books['Hardcover'].mean()", "correct", "the lesson's table, 20 of its rows and"),
+        ("return sold.mean()", "correct", "the lesson's table alone. It takes sold from the"),
+        ("return average()", "correct", "It takes sold from the notebook"),
+        ("return sold.median()", "not yet", "It takes sold from the notebook"),
+        ("return typed", "not yet", "same answer whatever it is given"),
     ],
 )
-def test_a_leak_cannot_hide_in_a_variable_of_the_notebook(body):
-    houses = data_for(11).query("year_sold < 2010").reset_index(drop=True)
-    names = {"log_price": np.log(houses["price"])}
-    names["means"] = names["log_price"].groupby(houses["neighbourhood"]).mean()
-    exec(f"helper = lambda t: t['neighbourhood'].map(means)\ndef answer(houses): {body}", names)
-    assert mark(11, "local_price", names["answer"]).mistake.endswith("table of the notebook.")
+def test_a_verdict_says_what_was_tried(body, status, words):
+    names = {"sold": data_for(0)["Hardcover"], "typed": 5965 / 30}
+    run_cell(f"def average():\n    return sold.mean()\ndef answer(books):\n    {body}", names)
+    verdict = mark(0, "mean_sales", names["answer"])
+    assert (verdict.status, words in verdict.message) == (status, True), verdict.message
 
 
 def test_a_small_table_of_the_learners_own_is_allowed():

@@ -1,15 +1,18 @@
 import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell
 
 import helpers
-from feature_lessons import open_lesson
+from feature_lessons import notebooks, open_lesson
 from helpers.plots import display
 
 from .. import slow_way
+from ..answers import run_cell
 
 
 @pytest.fixture
-def shown(monkeypatch):
+def shown(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     bundles = []
     monkeypatch.setattr(display, "display", lambda bundle, **_: bundles.append(bundle))
     return bundles
@@ -28,6 +31,37 @@ def test_check_hint_and_solution_use_the_data_as_it_was_loaded(shown):
     headings = ["Not attempted.", "Not yet.", "Correct.", "Hint", "Solution"]
     assert [text.split("\n")[0] for text in texts] == headings
     assert texts[-1].endswith('def mean_sales(books):\n    return books["Hardcover"].mean()')
+
+
+def test_check_all_marks_the_latest_answers_and_lists_what_is_left(shown):
+    names = {"lesson": open_lesson(0, helpers.load_dataset("book_sales"))}
+    for cell in [
+        'def mean_sales(books):\n    return 1\nlesson.check("mean_sales", mean_sales)',
+        'def mean_sales(books):\n    return books["Hardcover"].mean()',
+        'lesson.check("jumpier", "hardcover")',
+        'lesson.check("sold_yesterday", lambda books: books["Hardcover"].shift(1))',
+        "lesson.check_all()",
+    ]:
+        run_cell(cell, names)
+    heading, wrong, unrun = shown[-1]["text/plain"].splitlines()
+    assert heading == "2 of 4 exercises are done. Left to do:"
+    assert wrong.startswith("0.3 sold_yesterday: not yet. That is one kind of book only.")
+    assert unrun.startswith("0.4 ten_neighbours: not attempted.")
+
+
+def test_the_kernel_is_plain_jupyter(tmp_path):
+    cells = [
+        "import helpers\nfrom feature_lessons import open_lesson\n"
+        "hooks = lambda: {k: len(v) for k, v in get_ipython().events.callbacks.items()}",
+        "before = hooks()\nlesson = open_lesson(0, helpers.load_dataset('book_sales'))",
+        "mine = [1]\ndef mean_sales(books):\n    return 'draft'",
+        "mine.append(2)\ndef mean_sales(books):\n    return 'final'\n"
+        "lesson.check('mean_sales', mean_sales)",
+        "assert (mine, mean_sales(0), hooks()) == ([1, 2], 'final', before)",
+    ]
+    notebook = notebooks.read(*notebooks.paths(["00"]))
+    notebook.cells = list(map(new_code_cell, cells))
+    assert notebooks.failure(notebooks.execute(notebook, within=tmp_path)) is None
 
 
 def test_an_unknown_exercise_does_not_stop_the_notebook(shown):

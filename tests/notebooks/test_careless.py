@@ -1,7 +1,6 @@
-"""Each notebook in a real kernel, with careless right answers. All else must be as it is stored."""
+"""Each notebook in a real kernel, with right answers. All else must be as it is stored."""
 
 import base64
-import inspect
 import io
 import re
 
@@ -11,34 +10,20 @@ import pytest
 from PIL import Image
 
 from feature_lessons import answers, notebooks
-from feature_lessons.cells import exercise_in, has_tag, names_in
+from feature_lessons.cells import exercise_in, has_tag
 
-from ..claims.running import answers_to, claims_of
+from ..answers import answers_to
 
 # The stored pictures come from Matplotlib's own wheel. Other builds set type a little differently.
 SAME_TYPE = matplotlib.ft2font.__freetype_build_type__ == "local"
-VANDALISM = """
-for name in {names}:
-    thing = globals()[name]
-    if hasattr(thing, "iloc"):
-        thing.iloc[:] = thing.iloc[::-1].to_numpy()
-    elif hasattr(thing, "clear"):
-        thing.clear()
-    globals()[name] = "spoilt"
-list = len = max = None
-"""
 
 
 def answered(number, name):
     """An exercise's cell, as a learner might fill it in."""
-    if name in claims_of(number).PREDICTIONS:
-        return f'lesson.check("{name}", {claims_of(number).PREDICTIONS[name]!r})'
     if name == "sealed_test":
-        return f'lesson.check("{name}", {answers_to(number)[0].__name__})'
-    answer = next(answer for answer in answers_to(number) if answer.marking == (name, None))
-    source = inspect.getsource(answer).split("\n", 1)[1]
-    imports = "import numpy as np, pandas as pd\nfrom sklearn.linear_model import LinearRegression"
-    return f'{imports}\n{source}\nlesson.check("{name}", {answer.__name__})'
+        return f'lesson.check("{name}", price_model)'
+    source = next(a.source for a in answers_to(number) if (a.exercise, a.kind) == (name, "right"))
+    return f'{source}lesson.check("{name}", {name if f"def {name}(" in source else "prediction"})'
 
 
 def text_of(cell):
@@ -71,20 +56,18 @@ def every_notebook():
 @pytest.mark.parametrize("path", list(every_notebook()))
 def test_careless_answers_change_nothing_and_stored_figures_are_fresh(path, tmp_path):
     number, stored, notebook = int(path.name[:2]), notebooks.read(path), notebooks.read(path)
-    defined = set()
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         if has_tag(cell, "exercise"):
-            spoil = VANDALISM.format(names=sorted(defined))
-            cell.source = answered(number, exercise_in(cell)) + spoil
-        else:
-            defined |= names_in(cell.source).defines
+            cell.source = answered(number, exercise_in(cell))
     executed = notebooks.execute(notebook, within=tmp_path)
     assert notebooks.failure(executed) is None
     statuses = [status for _, status in notebooks.recorded(executed, "exercise")]
     exercises = answers.material(number).exercises if number in answers.NUMBERS else {}
     assert statuses == ["opened" if name == "sealed_test" else "correct" for name in exercises]
     for before, after in zip(stored.cells, executed.cells, strict=True):
-        if before.cell_type == "code" and not has_tag(before, "exercise"):
+        if before.source == "lesson.check_all()":
+            assert text_of(after) == f"{len(exercises)} of {len(exercises)} exercises are done."
+        elif before.cell_type == "code" and not has_tag(before, "exercise"):
             assert text_of(after) == text_of(before)
             assert all(map(look_alike, pictures_of(before), pictures_of(after))), text_of(before)
 

@@ -48,7 +48,8 @@ def test_every_figure_is_there_with_a_title_and_alt_text(path):
         assert len(figures) == len(calls)
         for figure in figures:
             assert re.match(r"Figure: \S", figure.data["text/plain"])
-            image = BeautifulSoup(figure.data["text/html"], "html.parser").img
+            page = BeautifulSoup(figure.data["text/html"], "html.parser")
+            [image] = page.select('.frame[style="display:block"] img') or page.select("img")
             assert image["alt"].endswith(figure.metadata["image/png"]["alt"])
             assert image["src"].endswith(figure.data["image/png"].strip())
             assert len(figure.metadata["image/png"]["alt"]) > 30
@@ -56,6 +57,11 @@ def test_every_figure_is_there_with_a_title_and_alt_text(path):
             assert np.asarray(picture.convert("L")).std() > 10
         count += sum("<img alt=" in o.get("data", {}).get("text/html", "") for o in cell.outputs)
     assert count
+
+
+@every_notebook
+def test_a_stored_notebook_is_of_a_sensible_size(path):
+    assert path.stat().st_size < 1_500_000  # a hosted viewer may give up on a few megabytes
 
 
 @every_notebook

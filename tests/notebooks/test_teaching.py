@@ -12,7 +12,7 @@ from feature_lessons.cells import exercise_in, has_tag, names_in
 from feature_lessons.files import COURSE
 from feature_lessons.marking import Task
 
-from ..claims.running import answers_to
+from ..answers import answers_to
 
 every_lesson = pytest.mark.parametrize("number", answers.NUMBERS)
 CAPSTONE = 14  # a brief, with no walkthrough
@@ -64,7 +64,7 @@ def test_any_exercise_or_folded_cell_can_be_skipped(number):
         assert names.reads <= needed_safely, cell.source
         if has_tag(cell, "exercise"):
             exercise = answers.material(number).exercises[exercise_in(cell)]
-            assert exercise_in(cell) not in needed_safely
+            assert names.changes.isdisjoint(needed_safely), "it would overwrite the lesson's own"
             assert not isinstance(exercise, Task) or names_in(exercise.code).reads <= needed_safely
         elif has_tag(cell, "hide-input"):
             assert cell.metadata.jupyter.source_hidden
@@ -96,11 +96,7 @@ def test_the_help_fades(number):
 
 @pytest.mark.parametrize("number", range(10, CAPSTONE))
 def test_a_building_lesson_checks_three_answers_for_leaks(number):
-    caught = [
-        answer.marking[0]
-        for answer in answers_to(number)
-        if re.search("own row|known yet|learns from|own target", answer.marking[1] or "")
-    ]
+    caught = [answer.exercise for answer in answers_to(number) if answer.kind == "leak"]
     assert len(answers.material(number).exercises) >= 5
     assert len(set(caught)) >= 3
 

@@ -1,0 +1,168 @@
+# %% price_model right
+def price_model():
+    from sklearn.compose import TransformedTargetRegressor
+    from sklearn.ensemble import HistGradientBoostingRegressor
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
+
+    numbers = FunctionTransformer(lambda X: X[["area", "quality", "year_built", "lot_area"]])
+    model = make_pipeline(numbers, HistGradientBoostingRegressor(max_iter=30, learning_rate=0.2))
+    return TransformedTargetRegressor(model, func=np.log, inverse_func=np.exp)
+
+
+# %% price_model right
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+
+def line(numbers, labels=None):
+    pairs = [(numbers, ["area", "quality"]), (labels or "drop", ["building_type"])]
+    return make_pipeline(make_column_transformer(*pairs), LinearRegression())
+
+
+def price_model():
+    return line(SimpleImputer())
+
+
+# %% price_model wrong: a gap in area raises
+from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+
+def line(numbers, labels=None):
+    pairs = [(numbers, ["area", "quality"]), (labels or "drop", ["building_type"])]
+    return make_pipeline(make_column_transformer(*pairs), LinearRegression())
+
+
+def price_model():
+    return line("passthrough")
+
+
+# %% price_model wrong: building_type raises: Found unknown categories
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+
+def line(numbers, labels=None):
+    pairs = [(numbers, ["area", "quality"]), (labels or "drop", ["building_type"])]
+    return make_pipeline(make_column_transformer(*pairs), LinearRegression())
+
+
+def price_model():
+    return line(SimpleImputer(), OneHotEncoder())
+
+
+# %% price_model wrong: a gap in area multiplies
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+
+def line(numbers, labels=None):
+    pairs = [(numbers, ["area", "quality"]), (labels or "drop", ["building_type"])]
+    return make_pipeline(make_column_transformer(*pairs), LinearRegression())
+
+
+def price_model():
+    return line(SimpleImputer(strategy="constant", fill_value=-9999))
+
+
+# %% price_model wrong: does not predict in dollars
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+
+def line(numbers, labels=None):
+    pairs = [(numbers, ["area", "quality"]), (labels or "drop", ["building_type"])]
+    return make_pipeline(make_column_transformer(*pairs), LinearRegression())
+
+
+def a_line():
+    return line(SimpleImputer())
+
+
+def price_model():
+    return TransformedTargetRegressor(
+        a_line(), func=np.log, inverse_func=lambda y: y, check_inverse=False
+    )
+
+
+# %% price_model leak: looks the prices up
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+
+
+def price_model():
+    prices = helpers.load_dataset("ames").set_index("PID")[["price"]]
+    return make_pipeline(FunctionTransformer(lambda X: prices.loc[X["PID"]]), LinearRegression())
+
+
+# %% price_model leak: learns from the rows that it is applied to
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+
+def line(numbers, labels=None):
+    pairs = [(numbers, ["area", "quality"]), (labels or "drop", ["building_type"])]
+    return make_pipeline(make_column_transformer(*pairs), LinearRegression())
+
+
+def price_model():
+    return line(FunctionTransformer(lambda X: (X - X.mean()).fillna(0)))
+
+
+# %% price_model wrong: does not end in a regressor
+from sklearn.impute import SimpleImputer
+
+
+def price_model():
+    return SimpleImputer()
+
+
+# %% price_model leak: beforehand
+means = price.groupby(X["neighbourhood"]).mean().to_dict()
+
+
+def price_model():
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
+
+    def built(houses):
+        return houses[["area", "quality"]].assign(local=houses["neighbourhood"].map(means))
+
+    return make_pipeline(FunctionTransformer(built), SimpleImputer(), LinearRegression())
+
+
+# %% price_model leak: beforehand
+from sklearn.preprocessing import TargetEncoder
+
+blocks = TargetEncoder(target_type="continuous").fit(X[["PID"]] // 1000, price)
+
+
+def price_model():
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
+
+    def built(houses):
+        return houses[["area", "quality"]].assign(
+            local=blocks.transform(houses[["PID"]] // 1000)[:, 0]
+        )
+
+    return make_pipeline(FunctionTransformer(built), SimpleImputer(), LinearRegression())
