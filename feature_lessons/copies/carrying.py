@@ -17,7 +17,7 @@ from nbformat import NotebookNode
 from ..cells import exercise_in, fingerprint, has_tag, records_in
 from . import settings
 from .fitting_in import Placed, fitted_in, still_answers
-from .stamps import Stamp, origin
+from .stamps import Stamp, after_the_move, origin
 
 # Names that formats 1 and 2 used, as a learner may have pasted them into a cell of their own.
 _MOVED = {
@@ -41,6 +41,7 @@ def carry_over(
     places = [_counterpart(cell, course) for cell in old.cells]
     originals = _originals(old.cells, places, made)
     intact = {places[at] for at in originals}
+    edited = made - {origin(old.cells[at]) for at in originals}
     for at in originals:
         if (place := places[at]) is not None and old.cells[at].source == course[place].source:
             _keep_verdicts(old.cells[at], course[place], versions)
@@ -55,7 +56,7 @@ def carry_over(
         own = _migrated(cell, was, new.metadata.course.settings, versions)
         replaces = is_edit and _stands_for(cell, course[anchor], was)
         own.metadata = _metadata(own, course[anchor] if replaces else None)
-        theirs.append(Placed(own, anchor, replaces))
+        theirs.append(Placed(own, anchor, replaces, origin(cell) in edited and not replaces))
 
     _complete_settings(theirs, was, new.metadata.course.settings)
     new.cells, commented_out = fitted_in(theirs, course, old.cells, was)
@@ -66,7 +67,7 @@ def _identities(cell: NotebookNode) -> Iterator[str | None]:
     """Ways to know a cell again in another release, the surest first."""
     yield exercise_in(cell) if has_tag(cell, "exercise") else None
     yield "the parameters" if has_tag(cell, "parameters") else None
-    yield origin(cell)
+    yield after_the_move(origin(cell))
     yield cell.get("id")
     found = re.search(r"^#+ .*|Exercise \d+\.\d+", cell.source, re.MULTILINE)
     yield found[0] if found and cell.cell_type == "markdown" else None
@@ -108,7 +109,7 @@ def _join_up(pieces: list[str], whole: str) -> bool:
 
 def _stands_for(cell: NotebookNode, current: NotebookNode, was: Stamp) -> bool:
     """Whether the learner's version of a cell can serve in place of today's."""
-    is_unchanged = origin(cell) == origin(current)
+    is_unchanged = after_the_move(origin(cell)) == origin(current)
     return is_unchanged or has_tag(current, "parameters") or still_answers(cell, current, was)
 
 

@@ -10,17 +10,21 @@ from nbformat import NotebookNode
 
 from ..cells import Names, exercise_in, has_tag, names_in
 from .settings import settings_in
-from .stamps import Stamp, origin
+from .stamps import Stamp, after_the_move, origin
 
 _NOTE = "# From your earlier copy. It is commented out, since {}."
 
 
 class Placed(NamedTuple):
-    """A learner's cell, and the place of the course's cell that it follows or replaces."""
+    """A learner's cell, and the place of the course's cell that it follows or replaces.
+
+    It is superseded if it is their version of a cell that the course has since changed.
+    """
 
     cell: NotebookNode
     place: int
     replaces: bool
+    is_superseded: bool = False
 
 
 def fitted_in(
@@ -35,12 +39,12 @@ def fitted_in(
     own_anywhere = {name for one in theirs for name in _names(one.cell).defines}
 
     settled, commented_out = [], 0
-    for cell, place, replaces in theirs:
+    for cell, place, replaces, is_superseded in theirs:
         names = _names(cell)
         if not replaces:  # what it needs may have moved down
             place = max([place, *(first_set.get(name, place) for name in names.reads)])
         gone = (names.reads & once_defined) - first_set.keys() - own_anywhere
-        if why := _misfit(Placed(cell, place, replaces), gone, course, was):
+        if why := _misfit(Placed(cell, place, replaces, is_superseded), gone, course, was):
             lines = (f"# {line}".rstrip() for line in cell.source.splitlines())
             cell.update(source="\n".join([_NOTE.format(why), *lines]), outputs=[], metadata={})
             own_anywhere -= names.defines
@@ -64,7 +68,7 @@ def _names(cell: NotebookNode) -> Names:
 
 def _misfit(one: Placed, gone: set[str], course: list[NotebookNode], was: Stamp) -> str:
     """Why a cell can't run as it is, or ""."""
-    cell, place, replaces = one
+    cell, place, replaces, is_superseded = one
     if gone:
         return f"the lesson no longer has {min(gone)}"
     exercise = exercise_in(cell)
@@ -76,9 +80,12 @@ def _misfit(one: Placed, gone: set[str], course: list[NotebookNode], was: Stamp)
         return ""
     changes = _names(cell).changes - {exercise}
     changes -= {n for c in course if has_tag(c, "parameters") for n in settings_in(c.source)}
+    if is_superseded and (clash := changes & {n for c in course for n in _names(c).defines}):
+        return f"the lesson now makes {min(clash)} in another way"
+    familiar = set(map(after_the_move, was.cells.split()))
     for later in course[place + 1 :]:
         names = _names(later)
-        is_new = was_shielded or origin(later) not in was.cells
+        is_new = was_shielded or origin(later) not in familiar
         if is_new and (clash := changes & names.reads):
             return f"it would change {min(clash)}, which the lesson goes on to use"
         changes -= names.defines

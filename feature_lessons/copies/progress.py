@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import mistakes
 from ..cells import FINISHED, exercise_in, has_tag, records_in
 from ..files import COURSE
+from ..mistakes import Mistake, logged, saved_in
 from .stamps import stamp_of
 
 _MISTAKES_SHOWN = 10
@@ -21,7 +21,7 @@ class Work:
     """One learner's folder. `finished` has an entry for each lesson that is in it."""
 
     finished: dict[str, set[str]] = field(default_factory=dict)
-    mistakes: set[mistakes.Mistake] = field(default_factory=set)
+    mistakes: set[Mistake] = field(default_factory=set)
     damaged: set[str] = field(default_factory=set)
 
 
@@ -48,7 +48,7 @@ def _exercises() -> dict[str, set[str | None]]:
 
 def _copies_in(folder: Path) -> dict[Path, Work]:
     """The folder itself if it holds lessons, or else the copies inside it."""
-    work = Work(mistakes=set(mistakes.logged(folder)))
+    work = Work(mistakes=set(logged(folder)))
     for path in sorted(folder.glob("[!.]*.ipynb")):
         try:
             _read(json.loads(path.read_bytes()), work)
@@ -70,7 +70,7 @@ def _read(notebook: Any, work: Work) -> None:
         if own := record.get("lesson", lesson):
             finished = work.finished.setdefault(own, set())
             finished |= {record["name"]} if record["exercise"] in FINISHED else set()
-    work.mistakes |= {mistake for mistake in mistakes.saved_in(notebook, lesson) if mistake.lesson}
+    work.mistakes |= {mistake for mistake in saved_in(notebook, lesson) if mistake.lesson}
 
 
 def _print_table(room: dict[Path, Work], exercises: dict[str, set[str | None]]) -> None:

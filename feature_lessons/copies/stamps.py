@@ -40,8 +40,13 @@ def origin(cell: Mapping[str, Any]) -> str:
 
 
 @cache
-def _earlier() -> dict[str, dict[str, dict[str, str]]]:
+def _earlier() -> dict[str, Any]:
     return json.loads(Path(__file__).with_name("earlier_formats.json").read_bytes())
+
+
+def after_the_move(first_text: str) -> str:
+    """Some cells of format 2 changed only because the kit left `helpers`, and count as the same."""
+    return str(_earlier()["imports moved"].get(first_text, first_text))
 
 
 def stamp_of(notebook: Mapping[str, Any]) -> Stamp | None:

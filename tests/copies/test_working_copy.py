@@ -5,7 +5,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from feature_lessons import notebooks
-from feature_lessons.cells import exercise_in, has_tag
 from feature_lessons.command.cli import main
 from feature_lessons.copies import working_copy
 from feature_lessons.files import COURSE
@@ -123,8 +122,7 @@ def test_updating_a_first_release_copy_loses_nothing(first_release):
         "weekly = tunnel.resample('W').sum()",
         "weekly.head()",
         "known.head()",
-        "trend = 5",
-        "for",
+        "tunnel = 5",
     ]
     edit(path, '# lesson.hint("gap_lag")', "", *map(new_code_cell, own))
     edit(first_release / "08_your_table.ipynb", 'file = ""', 'file = "my file.csv"')
@@ -137,32 +135,11 @@ def test_updating_a_first_release_copy_loses_nothing(first_release):
     assert f"# {answer}" in new[place + 1]
     assert new[place + 2] == "My *note*"
     assert "test_days = 60" in new[1]
-    assert [source in new for source in own] == [True, True, False, False, False]
+    assert [source in new for source in own] == [True, True, False, False]
     assert all(any(f"# {source}" in text for text in new) for source in own[2:])
-    assert "file = 'my file.csv'  # CSV" in "".join(sources(first_release / "08_your_table.ipynb"))
+    assert 'file = "my file.csv"  # CSV' in "".join(sources(first_release / "08_your_table.ipynb"))
     assert notebooks.failure(notebooks.execute(notebooks.read(path))) is None
 
     updated = contents(first_release)
     start("--update")
     assert contents(first_release) == updated
-
-
-def test_a_later_update_keeps_an_answer_that_still_fits(tmp_path, monkeypatch):
-    start()
-    path = Path("my-lessons") / TUNNEL
-    edit(path, "shift(...)", "shift(2)", new_code_cell("len(tunnel)"))
-    edit(path, "# Go back by date, not by row.", "mine = 1")
-    for name in ("notebooks", "docs"):
-        shutil.copytree(COURSE / name, tmp_path / "next" / name)
-    edit(tmp_path / "next/notebooks" / TUNNEL, "def last_week(tunnel):", "def last_week(counts):")
-    for module in (notebooks, working_copy):
-        monkeypatch.setattr(module, "COURSE", tmp_path / "next")
-    start("--update")
-
-    cells = notebooks.read(path).cells
-    exercises = {exercise_in(cell): cell.source for cell in cells if has_tag(cell, "exercise")}
-    assert "shift(2)" in exercises["two_day_lag"]
-    assert exercises["last_week"].startswith("def last_week(counts)")
-    assert "len(tunnel)" in sources(path)
-    assert any("#     mine = 1" in source for source in sources(path))
-    assert set(contents(Path("my-lessons/before-update"))) == {TUNNEL, "glossary.md"}

@@ -35,9 +35,14 @@ def test_on_a_phone(tmp_path):
                 "Not attempted",
                 "The answer is",
                 "lesson.check(",
-                "To move the slider",
+                "check_all",
             ]:
                 assert unwanted not in text
+            for slider in page.locator(".lesson-slider").all():
+                slider.get_by_role("slider").press("Home")
+                playwright.expect(slider.locator("img").first).to_be_visible()
+                playwright.expect(slider.locator("img:visible")).to_have_count(1)
+            assert page.locator(".lesson-slider").count() == ("capstone" not in path.name)
         page.locator(".cell_output img").first.tap()
         assert page.locator("dialog.enlarged img").bounding_box()["width"] >= 800
         page.touchscreen.tap(180, 370)
