@@ -2,21 +2,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import (
-    cross_val_predict,
-)
+from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import helpers
 
-from ..marking import (
-    prediction,
-    reads_ahead,
-    require,
-    task,
-)
+from ..marking import prediction, reads_ahead, require, require_no_leak, task
 from .scoring import FOLDS
 
 DATA = "book_sales"
@@ -51,7 +44,16 @@ def jumpier(books: pd.DataFrame) -> pd.Series:
     hint="Add the two columns, and then call .shift(1), which moves each value one row down.",
     why="That is a feature: a column that is known in the morning, before the day's sales.",
     experiments=(reads_ahead("Paperback", "Hardcover", notice="1D"),),
-    mistakes={"That is one kind of book only.": lambda books: books["Hardcover"].shift(1)},
+    mistakes={
+        "That is one kind of book only: Hardcover.": lambda books: books["Hardcover"].shift(1),
+        "That is one kind of book only: Paperback.": lambda books: books["Paperback"].shift(1),
+        "Only Hardcover is shifted. Put brackets round the sum.": lambda books: (
+            books["Paperback"] + books["Hardcover"].shift(1)
+        ),
+        "A zero says that nothing was sold before the first day. Leave it empty.": lambda books: (
+            books.shift(1).sum(axis=1)
+        ),
+    },
 )
 def sold_yesterday(books: pd.DataFrame) -> pd.Series:
     return (books["Paperback"] + books["Hardcover"]).shift(1)
@@ -66,18 +68,24 @@ def _judge_neighbours(model: Any) -> None:
     require(
         np.abs(in_pounds - in_tons).mean() < 0.1,
         "its predictions change when weight is given in tons instead of pounds.",
-        "Your model does not scale its features.",
+        "Your model does not scale its features by the rows that it is fitted to.",
     )
-    ten_nearest = cross_val_predict(ten_neighbours.solve(), X, mpg, cv=FOLDS)
+    require_no_leak(model, X, mpg)
+
+    def is_like(neighbours: int) -> bool:
+        scaled = make_pipeline(StandardScaler(), KNeighborsRegressor(neighbours))
+        return np.abs(in_pounds - cross_val_predict(scaled, X, mpg, cv=FOLDS)).mean() < 0.1
+
     require(
-        np.abs(in_pounds - ten_nearest).mean() < 0.1,
+        is_like(10),
         "its predictions are not those of the ten nearest cars, on standardised features.",
+        "That averages five neighbours, the default. Set n_neighbors." if is_like(5) else "",
     )
 
 
 @task(
     hint="make_pipeline takes the steps in order. KNeighborsRegressor has a setting, n_neighbors.",
-    why="I cross-validated it twice, with weight in pounds and in tons, and it made no difference.",
+    why="With weight in pounds or in tons, it predicts the same: that is what scaling is for.",
     trials=lambda _: {"the cars": ()},
     judge=_judge_neighbours,
 )

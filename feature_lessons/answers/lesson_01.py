@@ -4,26 +4,18 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import (
-    LeaveOneGroupOut,
-    train_test_split,
-)
+from sklearn.model_selection import LeaveOneGroupOut, train_test_split
 
 import helpers
 
-from ..marking import (
-    UP_DOWN_SAME,
-    Trials,
-    direction,
-    prediction,
-    require,
-    task,
-)
+from ..marking import UP_DOWN_SAME, Trials, direction, prediction, require, task
+from ..marking.forms import difference
 from ..marking.published import Published
 from ..parameters import Parameter, seed
-from .scoring import fitted_r2, linear_r2, require_columns
+from .scoring import fitted_r2, linear_r2, noise, require_columns
 
 DATA = "stations"
+WAVE_ROUNDING = 0.005  # two decimals are enough
 PARAMETERS = {"seed": seed(7), "test_size": Parameter(0.25, 0.05, 0.9)}
 # The article's boosting is unseeded. A model seed moves a test score by about 0.1, and its day
 # number, which ignores 29 February, moves a training score by 0.2. Gains combine two scores.
@@ -89,22 +81,21 @@ PUBLISHED = {
 }
 
 
-def _targets(stations: pd.DataFrame) -> Trials:
-    return {
-        "the lesson's table, for TG596": (stations, "TG596"),
-        "the lesson's table, for TG588": (stations.drop(columns="TG597"), "TG588"),
-        "a table in which TG588 has its sign flipped": (stations.eval("TG588 = -TG588"), "TG596"),
-    }
+def _flipped(stations: pd.DataFrame) -> Trials:
+    flipped = stations.drop(columns="TG588").eval("TG597 = -TG597")
+    return {"a table that lacks TG588 and has TG597's sign flipped": (flipped, "TG596")}
 
 
 @task(
     hint="Strength ignores the sign, so take .abs(). Then .idxmax() gives the largest's label.",
-    why="I also flipped a station's sign. An r of -0.9 is as useful as one of 0.9.",
-    trials=_targets,
+    why="An r of -0.9 is as useful as one of 0.9.",
+    trials=lambda stations: {f"station {name}": (stations, name) for name in ("TG596", "TG585")},
+    other_rows=_flipped,
     mistakes={
         "That takes the largest r, and so misses a strong negative one.": lambda table, name: (
             table.corr()[name].drop(name).idxmax()
         ),
+        "That is the station itself, whose r is always 1. Drop it first.": lambda _, name: name,
         "That is the weakest.": lambda table, name: table.corr()[name].abs().idxmin(),
     },
 )
@@ -114,8 +105,8 @@ def best_guide(stations: pd.DataFrame, name: str) -> str:
     return strength.idxmax()
 
 
-def _score_on(stations: pd.DataFrame, fitted: int, scored: int) -> float:
-    parts = [*train_test_split(stations, test_size=0.25, random_state=1), stations]
+def _score_on(stations: pd.DataFrame, fitted: int, scored: int, split: int = 1) -> float:
+    parts = [*train_test_split(stations, test_size=0.25, random_state=split), stations]
     return fitted_r2(parts[fitted], parts[scored], ["TG588"], "TG596")
 
 
@@ -129,6 +120,9 @@ def _score_on(stations: pd.DataFrame, fitted: int, scored: int) -> float:
         "That fits on the test rows, so they are not held out.": lambda s: _score_on(s, 1, 1),
         "That fits and scores on every row, so nothing is held out.": lambda s: _score_on(s, 2, 2),
         "That fits on every row, test rows included.": lambda s: _score_on(s, 2, 1),
+        "That is the lesson's own split. Make a new one, with random_state=1.": lambda s: _score_on(
+            s, 0, 1, split=7
+        ),
         "That is R² × 100. Return the fraction.": lambda s: 100 * _score_on(s, 0, 1),
     },
 )
@@ -142,10 +136,18 @@ def _waves(angle: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
+def _judge_waves(table: pd.DataFrame, hours: pd.Series) -> None:
+    """The hours themselves may stay beside their waves."""
+    waves = table.loc[:, table.ne(hours, axis=0).any()]
+    fault = difference(hour_wave.solve(hours), waves, WAVE_ROUNDING)
+    require(not fault, f"{fault}.")
+
+
 @task(
     hint="How many hours make one full turn of the clock? That is the period.",
     why="Hour 23 is now as close to hour 0 as hour 1 is.",
-    tolerance=0.005,
+    tolerance=WAVE_ROUNDING,
+    judge=_judge_waves,
     trials=lambda _: {
         "the hours 0 to 23": (pd.Series(range(24)),),
         "a shop's hours, 9 to 17": (pd.Series(range(9, 18)),),
@@ -184,6 +186,10 @@ def _year_score(stations: pd.DataFrame, fitted: Any, scored: Any) -> float:
         "That is the training score, on the other years.": lambda s, year: _year_score(
             s, s.index.year != year, s.index.year != year
         ),
+        "That is the wrong way round: it fits on that year, and scores the others.": (
+            lambda s, year: _year_score(s, s.index.year == year, s.index.year != year)
+        ),
+        "That is R² × 100. Return the fraction.": lambda s, year: 100 * unseen_year.solve(s, year),
         "That fits on the earlier years only. For a gap, the later ones are known too.": (
             lambda s, year: _year_score(s, s.index.year < year, s.index.year == year)
         ),
@@ -215,15 +221,19 @@ def row_number(stations: pd.DataFrame) -> pd.Series:
     return pd.Series(scores)
 
 
-def _closures(stations: pd.DataFrame) -> Trials:
+def _changed_networks(stations: pd.DataFrame) -> Trials:
+    """In the real table the two best single stations are also the best pair. A twin parts them."""
+    twin = stations["TG588"] + noise(len(stations), 1, seed=0).squeeze().to_numpy() / 10
     return {
-        f"the table without {closed}": (stations.drop(columns=closed),)
-        for closed in ("TG588", "TG597", "TG585")
+        "the table without TG588": (stations.drop(columns="TG588"),),
+        "the table without TG597": (stations.drop(columns="TG597"),),
+        "a table in which TG597 is a near copy of TG588": (stations.assign(TG597=twin),),
     }
 
 
 def _judge_pair(pair: list[str], stations: pd.DataFrame) -> None:
     others = stations.drop(columns="TG596")
+    require("TG596" not in pair, "your pair includes it.", "TG596 is the target, so leave it out.")
     require_columns(pair, others.columns)
     require(len(pair) == 2, f"you name {len(pair)} stations, not two.")
     split = {"cv": LeaveOneGroupOut(), "groups": stations.index.year}
@@ -239,12 +249,17 @@ def _judge_pair(pair: list[str], stations: pd.DataFrame) -> None:
         "itertools.combinations(names, 2) lists the pairs. Give them to helpers.ablation, with "
         "cv=LeaveOneGroupOut() and the years as groups."
     ),
-    why="Whichever station I closed, your pair was within 0.01 of the best R² for unseen years.",
-    trials=_closures,
+    why="Each time, your pair was within 0.01 of the best R² for unseen years.",
+    trials=_changed_networks,
     judge=_judge_pair,
+    mistakes={
+        "Those are the two largest correlations, and they may repeat each other. Score pairs.": (
+            lambda s: list(s.corr()["TG596"].drop("TG596").abs().nlargest(2).index)
+        ),
+    },
+    version=2,
 )
 def best_pair(stations: pd.DataFrame) -> list[str]:
-
     from itertools import combinations
 
     pairs = [list(pair) for pair in combinations(stations.columns.drop("TG596"), 2)]

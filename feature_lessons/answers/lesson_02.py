@@ -7,7 +7,7 @@ import helpers
 from ..marking import UP_DOWN_SAME, Trials, direction, prediction, reads_target, require, task
 from ..marking.published import Published
 from ..parameters import Parameter, seed
-from .scoring import fitted_r2, linear_r2, require_columns, require_values
+from .scoring import fitted_r2, linear_r2, noise, require_columns, require_values
 
 DATA = "cruise_ships"
 PARAMETERS = {
@@ -47,9 +47,9 @@ SIX = ["Age", "Tonnage", "passengers", "length", "cabins", "passenger_density"]
 
 def _vif_trials(ships: pd.DataFrame) -> Trials:
     return {
-        "length among all six features": (ships[SIX], "length"),
-        "length beside Age and cabins": (ships[["length", "Age", "cabins"]], "length"),
-        "Tonnage in 40 of the ships": (ships[SIX].sample(40, random_state=0), "Tonnage"),
+        "length, among all six features": (ships[SIX], "length"),
+        "length, beside Age and cabins": (ships[["length", "Age", "cabins"]], "length"),
+        "Tonnage, in 40 of the ships": (ships[SIX].sample(40, random_state=0), "Tonnage"),
     }
 
 
@@ -71,6 +71,7 @@ def _without_intercept(features: pd.DataFrame, name: str) -> float:
         "That squares R² again: score already gives the square.": lambda *given: (
             1 / (1 - _r2(*given) ** 2)
         ),
+        "That is 1 - R². Divide 1 by it, with brackets round it.": lambda *given: 1 - _r2(*given),
         "Your regression has no intercept. Leave fit_intercept on.": _without_intercept,
     },
 )
@@ -98,8 +99,20 @@ def middle_sized(ships: pd.DataFrame) -> pd.Series:
     return pd.Series({name: helpers.vif(t).loc["cabins", "vif"] for name, t in tables.items()})
 
 
+def _fleets(ships: pd.DataFrame) -> Trials:
+    """Crowding and crew are dealt anew, so nothing worked out from the real ships fits."""
+    hulls, donors, crews = (
+        ships.sample(200, replace=True, random_state=draw, ignore_index=True) for draw in range(3)
+    )
+    invented = hulls.assign(
+        passengers=hulls["cabins"] * donors["passengers"] / donors["cabins"], crew=crews["crew"]
+    ).eval("passenger_density = Tonnage / passengers")
+    return {"the lesson's table": (ships,), f"{len(invented)} invented ships": (invented,)}
+
+
 def _judge_crowding(column: pd.Series, ships: pd.DataFrame) -> None:
     require_values(column)
+    require(column.nunique() > 1, "your column is the same for every ship.")
     vif = helpers.vif(ships[["cabins"]].assign(yours=column)).loc["yours", "vif"]
     require(vif < 2, f"its VIF beside cabins is {vif:.1f}.", "Your column still measures size.")
     parts = ships[["cabins"]].assign(yours=column, both=column * ships["cabins"])
@@ -115,12 +128,10 @@ def _judge_crowding(column: pd.Series, ships: pd.DataFrame) -> None:
 @task(
     hint="Two ships have 1,000 cabins each, and one carries more people. What word describes that?",
     why="The two columns now say different things: how big the ship is, and how crowded.",
-    trials=lambda ships: {
-        "the lesson's table": (ships,),
-        "100 of its rows": (ships.sample(100, random_state=0).reset_index(drop=True),),
-    },
+    trials=_fleets,
     experiments=(reads_target("crew"),),
     judge=_judge_crowding,
+    version=2,
 )
 def crowding(ships: pd.DataFrame) -> pd.Series:
     return ships["passengers"] / ships["cabins"]
@@ -128,10 +139,12 @@ def crowding(ships: pd.DataFrame) -> pd.Series:
 
 def _targets(ships: pd.DataFrame) -> Trials:
     numbers = ships.select_dtypes("number")
+    features, length = numbers.drop(columns="crew"), numbers["length"]
+    invented = noise(len(ships), 1, seed=0).squeeze() * length.std() / 5 - length
     return {
         f"the ships, with {name} as the target": (numbers.drop(columns=name), numbers[name])
         for name in ("crew", "cabins", "length")
-    }
+    } | {"the ships, with an invented target that falls as length rises": (features, invented)}
 
 
 def _judge_set(names: list[str], features: pd.DataFrame, target: pd.Series) -> None:
@@ -156,6 +169,7 @@ def _judge_set(names: list[str], features: pd.DataFrame, target: pd.Series) -> N
     why="Low VIFs and good predictions can go together, if the target has a say in what stays.",
     trials=_targets,
     judge=_judge_set,
+    version=2,
 )
 def low_vif_set(features: pd.DataFrame, target: pd.Series) -> list[str]:
     kept: list[str] = []

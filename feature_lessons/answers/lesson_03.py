@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 
 import helpers
@@ -68,25 +70,43 @@ def last_week(tunnel: pd.DataFrame) -> pd.Series:
     return helpers.add_lags(tunnel, "NumVehicles", [7])["NumVehicles_lag_7"]
 
 
+def _two_tunnels(tunnel: pd.DataFrame) -> Trials:
+    """The second keeps the weekly rhythm, but no count or weekday mean of the first fits it."""
+    known = tunnel.iloc[:-90]
+    other = known.shift(-22, freq="7D").loc[known.index[0] :].copy()
+    is_weekend = other.index.day_of_week >= 5
+    other.loc[is_weekend] = other.loc[is_weekend] * 3 // 4
+    other.attrs["is_invented"] = True
+    return {
+        "the days before the last 90": (known,),
+        "invented counts for another tunnel": (other,),
+    }
+
+
 def _judge_forecast(forecast: pd.Series, tunnel: pd.DataFrame) -> None:
     counts = tunnel["NumVehicles"]
     require_values(forecast[56:])
     ours, naive = ((guess - counts)[56:].abs().mean() for guess in (forecast, counts.shift(7)))
+    # The invented counts only expose a leak, so any gain there will do.
+    needed = naive if tunnel.attrs.get("is_invented") else 0.98 * naive
     require(
-        ours < 0.98 * naive, f"your error is {ours:,.0f}, and last week's value has {naive:,.0f}."
+        ours < needed,
+        f"your error is {ours:,.0f}. Last week's value has {naive:,.0f}, and you need "
+        f"less than {needed:,.0f}.",
     )
+
+
+def _mean_of_weeks(tunnel: pd.DataFrame, weeks: int) -> pd.Series:
+    return sum(tunnel["NumVehicles"].shift(7 * back) for back in range(1, weeks + 1)) / weeks
 
 
 @task(
     hint=(
-        "Last week's count misleads when that week was odd. You could blend several weeks, or "
-        "adjust it by how yesterday differed from its own week before."
+        "Start from last week's count. If yesterday was busier than the same day a week before, "
+        "today probably is too. Part of that difference is chance, so add about half of it."
     ),
     why="A little arithmetic on lags can beat the naive forecast, before any model is fitted.",
-    trials=lambda tunnel: {
-        "the days before the last 90": (tunnel.iloc[:-90],),
-        "the first 500 days": (tunnel.iloc[:500],),
-    },
+    trials=_two_tunnels,
     experiments=_NO_PEEKING,
     judge=_judge_forecast,
     mistakes={
@@ -94,7 +114,16 @@ def _judge_forecast(forecast: pd.Series, tunnel: pd.DataFrame) -> None:
         "An average of the last seven days has lost the weekday.": lambda tunnel: (
             tunnel["NumVehicles"].shift(1).rolling(7).mean()
         ),
+        "All of yesterday's change brings its noise along. Try a part of it.": lambda tunnel: (
+            tunnel["NumVehicles"].shift(7) + tunnel["NumVehicles"].diff(7).shift(1)
+        ),
+        **{
+            f"That is the mean of {weeks} weeks. Older weeks are a worse guide than the last, so "
+            "bring in yesterday.": partial(_mean_of_weeks, weeks=weeks)
+            for weeks in (2, 3, 4, 8)
+        },
     },
+    version=2,
 )
 def better_guess(tunnel: pd.DataFrame) -> pd.Series:
     counts = tunnel["NumVehicles"]
