@@ -189,7 +189,9 @@ def _year_score(stations: pd.DataFrame, fitted: Any, scored: Any) -> float:
         "That is the wrong way round: it fits on that year, and scores the others.": (
             lambda s, year: _year_score(s, s.index.year == year, s.index.year != year)
         ),
-        "That is R² × 100. Return the fraction.": lambda s, year: 100 * unseen_year.solve(s, year),
+        "That is R² × 100. Return the fraction.": lambda s, year: (
+            100 * _year_score(s, s.index.year != year, s.index.year == year)
+        ),
         "That fits on the earlier years only. For a gap, the later ones are known too.": (
             lambda s, year: _year_score(s, s.index.year < year, s.index.year == year)
         ),
