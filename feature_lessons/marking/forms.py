@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, clone
 
-from helpers.arguments import listed
+from helpers.arguments import counted, listed
 
 from .verdicts import NotYet, require
 
@@ -135,7 +135,7 @@ def difference(expected: Any, answer: Any, tolerance: float) -> str:
 def _table_difference(expected: pd.DataFrame, answer: pd.DataFrame, tolerance: float) -> str:
     """Columns may have any names, and come in any order."""
     if answer.shape[1] != expected.shape[1]:
-        return f"yours has {answer.shape[1]} columns, and it should have {expected.shape[1]}"
+        return f"yours has {counted(answer.shape[1], 'column')}, and it should have {expected.shape[1]}"
     for place, (name, column) in enumerate(expected.items()):
         found = [difference(column, other, tolerance) for _, other in answer.items()]
         if all(found):

@@ -113,13 +113,18 @@ class Task:
 
     def _require_right(self, function: Any, trials: Trials) -> None:
         tries: list[_Try] = []
-        name = ""
+        name, broke = "", None
         try:
             for name, arguments in trials.items():
                 with quietly():
                     right = call(self.solve, arguments)
-                with quietly() if tries else nullcontext():
-                    tries.append(_Try(name, arguments, right, _result(function, right, *arguments)))
+                try:
+                    with quietly() if tries else nullcontext():
+                        answer = _result(function, right, *arguments)
+                except NotYet as fault:  # it waits, as a plain slip in an earlier trial says more
+                    broke = name, fault
+                    break
+                tries.append(_Try(name, arguments, right, answer))
             with quietly(), faults_shown(function):
                 for one in tries:
                     name = one.name
@@ -128,6 +133,9 @@ class Task:
                 for one in tries:
                     name = one.name
                     self._require_pass(one, self._tolerance(tries))
+            if broke:
+                name = broke[0]
+                raise broke[1]
         except NotYet as fault:
             mistake = self._known_mistake(tries) or fault.mistake
             if not mistake and _ignores_its_arguments(tries):
@@ -151,9 +159,10 @@ class Task:
     def _known_mistake(self, tries: list[_Try]) -> str:
         """The mistake that gives the learner's result in every trial that it got through."""
         for explanation, blunder in self.mistakes.items() if tries else []:
-            results = ((_result(blunder, t.right, *t.arguments), t.answer) for t in tries)
             with suppress(NotYet), quietly():
-                if not any(forms.difference(*pair, self._tolerance(tries)) for pair in results):
+                made = [t._replace(right=_result(blunder, t.right, *t.arguments)) for t in tries]
+                tolerance = self._tolerance(made)
+                if not any(forms.difference(t.right, t.answer, tolerance) for t in made):
                     return explanation
         return ""
 

@@ -84,7 +84,7 @@ def test_score(stations):
     return model.score(X.iloc[test], target.iloc[test])
 
 
-# %% test_score wrong: and it should give 0.
+# %% test_score wrong: Return the fraction
 def test_score(stations):
     train, test = train_test_split(stations, test_size=0.25, random_state=1)
     model = LinearRegression().fit(train[["TG588"]], train["TG596"])
