@@ -17,15 +17,17 @@ import helpers
 from ..marking import (
     Trials,
     prediction,
-    reads_target,
     require,
     task,
 )
+from ..marking.leaks import OWN_TARGET, Baseline
+from ..marking.model_leaks import BEFOREHAND
 from ..marking.published import Published
 from ..parameters import Parameter, seed
 from .scoring import model_r2, noise, require_values
 
 DATA = "auto_mpg"
+TOO_GOOD = 0.92  # an R²; a forest on all seven features stays below 0.9
 PARAMETERS = {
     "seed": seed(0),
     "test_size": Parameter(0.2, 0.05, 0.9),
@@ -61,16 +63,24 @@ def _thresholds(raw: pd.DataFrame) -> Trials:
     return {f"the features, at {cut}": (features, cut) for cut in (0.55, 0.4, 0.9)}
 
 
+def _fewer_features(raw: pd.DataFrame) -> Trials:
+    return {"four of them, at 0.5": (_numbers(raw).iloc[:, -4:], 0.5)}
+
+
 @task(
     hint="A correlation of -0.6 is as strong as one of 0.6. Each pair is in the matrix twice.",
     why="Some of those pairs are negative, and they repeat each other just as much.",
     trials=_thresholds,
+    other_rows=_fewer_features,
     mistakes={
         "You missed the negative correlations. Use |r|.": lambda table, cut: np.triu(
             table.corr() > cut, 1
         ).sum(),
         "You counted each pair twice, once on each side of the diagonal.": lambda table, cut: (
             2 * np.triu(table.corr().abs() > cut, 1).sum()
+        ),
+        "You counted the diagonal, where each column is paired with itself.": lambda table, cut: (
+            (table.corr().abs() > cut).sum().sum() / 2
         ),
     },
 )
@@ -103,31 +113,39 @@ def _splits(raw: pd.DataFrame) -> Trials:
     cars = _numbers(raw)
     cars.loc[::9, "horsepower"] = np.nan
     random_split = train_test_split(cars, test_size=0.2, random_state=1)
-    weak = cars[cars["cylinders"] <= 4]
+    # Far from any car, so that a value from the notebook's tables can't pass for typical.
+    lorries = cars.sample(frac=1, random_state=0, ignore_index=True)
+    lorries[["displacement", "horsepower", "weight"]] *= 4
+    lorries["mpg"] /= 4
     return {
-        "a random split": tuple(random_split[::-1]),
-        "a split of the small cars": tuple(train_test_split(weak, random_state=1)[::-1]),
+        "a random split of the cars": tuple(random_split[::-1]),
+        "a split of made-up lorries": tuple(train_test_split(lorries, random_state=1)[::-1]),
     }
 
 
 def _learns_from_training_only(fill: Any, test: pd.DataFrame, train: pd.DataFrame) -> None:
-    gaps, before = test["horsepower"].isna(), fill(test, train)
-    require_values(before)
-    row = gaps.idxmax()
-
-    def moved(after: pd.Series) -> bool:
-        return not np.allclose(before[gaps], after[gaps])
-
-    after = fill(test.eval("horsepower = 3 * horsepower"), train)
+    gaps, before = test["horsepower"].isna().to_numpy(), Baseline(lambda: fill(test, train))
+    require_values(before.values)
+    forbidden = {
+        "tripled the other test rows' horsepower": (
+            test.eval("horsepower = 3 * horsepower"),
+            "Your fill learns from the test rows.",
+        ),
+        "tripled the test rows' mpg": (test.eval("mpg = 3 * mpg"), OWN_TARGET),
+    }
+    for change, (changed, mistake) in forbidden.items():
+        moved = before.first_move(fill(changed, train), gaps)
+        require(not moved, f"I {change}, and {moved}.", mistake)
+    renumbered = fill(test[::-1].set_axis(test.index), train)[::-1].set_axis(test.index)
+    moved = before.first_move(renumbered, gaps)
     require(
-        not moved(after),
-        f"I tripled the other test cars' horsepower, and your fill for row {row} went from "
-        f"{before[row]:.1f} to {after[row]:.1f}.",
-        "Your fill learns from the test rows.",
+        not moved,
+        f"I reversed and renumbered the test rows, and {moved}.",
+        "Your fill depends on a row's number, which tells nothing about a new car.",
     )
     require(
-        moved(fill(test, train.eval("horsepower = 3 * horsepower"))),
-        f"I tripled the training cars' horsepower, and row {row} still got {before[row]:.1f}.",
+        before.first_move(fill(test, train.eval("horsepower = 3 * horsepower")), gaps),
+        "I tripled the training rows' horsepower, and your fills did not follow.",
         "Your fill does not come from the training rows.",
     )
 
@@ -137,14 +155,19 @@ def _judge_fill(filled: pd.Series, test: pd.DataFrame, train: pd.DataFrame) -> N
     require(np.allclose(filled[known], test["horsepower"][known]), "known values have changed.")
     low, high = train["horsepower"].quantile([0.25, 0.75])
     typical = filled[~known].mean()
-    require(low <= typical <= high, f"your fills average {typical:.1f}, which is no typical car.")
+    require(
+        low <= typical <= high,
+        f"your fills average {typical:.0f}, but the middle half of the training rows have "
+        f"{low:.0f} to {high:.0f} horsepower.",
+    )
 
 
 @task(
     hint="Test rows stand for cars that you have not met yet. What would you know already?",
     why="The fill is part of the model: learned on the training rows, and applied to any others.",
     trials=_splits,
-    experiments=(_learns_from_training_only, reads_target("mpg")),
+    experiments=(_learns_from_training_only,),
+    version=2,
     judge=_judge_fill,
 )
 def training_fill(test: pd.DataFrame, train: pd.DataFrame) -> pd.Series:
@@ -167,7 +190,11 @@ def _judge_score(score: float, X: pd.DataFrame, y: pd.Series) -> None:
         f"you report {score:.2f}, where new rows would give about {honest:.2f}.",
         "The rows that you score on have helped to choose the columns.",
     )
-    require(honest < 0 or score > honest - 0.1, f"you report {score:.2f}, not about {honest:.2f}.")
+    require(
+        honest < 0 or score > honest - 0.1,
+        f"you report {score:.2f}, not about {honest:.2f}. Check that you keep the five "
+        "columns with the largest |r|.",
+    )
 
 
 @task(
@@ -181,16 +208,32 @@ def selection_inside(X: pd.DataFrame, y: pd.Series) -> float:
     return cross_val_score(model, X, y, cv=KFold(5, shuffle=True, random_state=0)).mean()
 
 
+def _last_step(fitted: Any) -> Any:
+    """Inside any pipelines, searches and transformed targets."""
+    if hasattr(fitted, "steps"):
+        return _last_step(fitted[-1])
+    for wrapped in ("best_estimator_", "regressor_"):
+        if hasattr(fitted, wrapped):
+            return _last_step(getattr(fitted, wrapped))
+    return fitted
+
+
 def _judge_lean(model: Any) -> None:
     cars = _numbers(helpers.load_dataset("auto_mpg"))
+    # A row's number then finds some other car in the notebook's tables.
+    cars.index = pd.Index(np.random.default_rng(0).permutation(len(cars)))
     X, mpg = cars.drop(columns="mpg"), cars["mpg"]
-    regressor = model.fit(X, mpg)
-    while hasattr(regressor, "steps"):
-        regressor = regressor[-1]
+    regressor = _last_step(model.fit(X, mpg))
     count = np.count_nonzero(getattr(regressor, "coef_", np.ones(regressor.n_features_in_)))
-    require(count <= 3, f"its last step uses {count} features.")
+    require(count <= 3, f"its last step uses {count} features, and may use three at most.")
     score = model_r2(model, X, mpg)
-    require(score >= 0.79, f"its cross-validated R² is {score:.3f}.")
+    require(score >= 0.79, f"its cross-validated R² is {score:.3f}, and must reach 0.79.")
+    require(
+        score < TOO_GOOD,
+        f"it scores {score:.3f}, which is more than these features can tell about a new car. "
+        "Let the pipeline learn everything in fit.",
+        BEFOREHAND,
+    )
 
 
 @task(
@@ -199,7 +242,8 @@ def _judge_lean(model: Any) -> None:
         "only one of them, and only then take the best three."
     ),
     why="How heavy a car is and when it was built tell nearly all that the seven features do.",
-    trials=lambda _: {"the cars": ()},
+    trials=lambda _: {"the cars, renumbered": ()},
+    version=2,
     judge=_judge_lean,
 )
 def lean_model() -> Any:

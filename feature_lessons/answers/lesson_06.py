@@ -1,8 +1,11 @@
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.linear_model import Lasso, LinearRegression
+from sklearn.metrics import r2_score
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -18,8 +21,9 @@ from ..marking import (
     require,
     task,
 )
+from ..marking.calling import same_luck
 from ..parameters import Parameter, seed
-from .scoring import model_r2, noise
+from .scoring import noise
 
 DATA = "cruise_ships"
 PARAMETERS = {
@@ -33,24 +37,58 @@ SIX = ["Age", "Tonnage", "passengers", "length", "cabins", "passenger_density"]
 def _models(ships: pd.DataFrame) -> Trials:
     few = ships.sample(12, random_state=0)
     return {
-        "Age and passenger_density": (ships[["Age", "passenger_density"]], ships["crew"]),
         "length alone": (ships[["length"]], ships["crew"]),
         "three features of 12 ships": (few[["Age", "passenger_density", "length"]], few["crew"]),
     }
 
 
-def _adjusted(X: pd.DataFrame, y: pd.Series, k: int) -> float:
-    return 1 - (1 - LinearRegression().fit(X, y).score(X, y)) * (len(X) - 1) / (len(X) - k - 1)
+def _formula(slip: Callable[[float, int, int], float]) -> Callable[..., float]:
+    return lambda X, y: slip(LinearRegression().fit(X, y).score(X, y), *X.shape)
+
+
+def _adjusted(r2: float, n: int, k: int) -> float:
+    return 1 - (1 - r2) * (n - 1) / (n - k - 1)
+
+
+_SLIPS: dict[str, Callable[[float, int, int], float]] = {
+    "That is the plain R².": lambda r2, n, k: r2,
+    "You count the intercept twice: it is the 1 in n - k - 1.": lambda r2, n, k: _adjusted(
+        r2, n, k + 1
+    ),
+    "Divide by n - k - 1, not n - k: the intercept counts too.": lambda r2, n, k: _adjusted(
+        r2, n, k - 1
+    ),
+    "The fraction multiplies the unexplained share, 1 - R², and not R² itself.": lambda r2, n, k: (
+        r2 * (n - 1) / (n - k - 1)
+    ),
+    "Put 1 - R² in brackets: the fraction multiplies that unexplained share.": lambda r2, n, k: (
+        _adjusted(1 - r2, n, k)
+    ),
+    "That is the share left unexplained. Now subtract it from 1.": lambda r2, n, k: (
+        1 - _adjusted(r2, n, k)
+    ),
+    "The fraction is upside down: n - 1 goes on top.": lambda r2, n, k: (
+        1 - (1 - r2) * (n - k - 1) / (n - 1)
+    ),
+    "Put brackets round n - k - 1.": lambda r2, n, k: 1 - (1 - r2) * (n - 1) / n - k - 1,
+    "Put brackets round n - 1, and round n - k - 1.": lambda r2, n, k: (
+        1 - (1 - r2) * n - 1 / n - k - 1
+    ),
+    "That is adjusted twice. Start from the plain rsquared.": lambda r2, n, k: _adjusted(
+        _adjusted(r2, n, k), n, k
+    ),
+}
 
 
 @task(
     hint="ols(X, y).rsquared gives the plain R². The fraction is (n - 1) / (n - k - 1).",
-    why="With many rows and few features the adjustment is small. With twelve ships it is not.",
-    trials=_models,
+    why="With many rows and few features the adjustment is small. With a dozen rows it is not.",
+    trials=lambda ships: {"the six features": (ships[SIX], ships["crew"])},
+    other_rows=_models,
     mistakes={
-        "That is the plain R².": lambda X, y: _adjusted(X, y, 0),
-        "You count the intercept twice: it is the 1 in n - k - 1.": lambda X, y: _adjusted(
-            X, y, X.shape[1] + 1
+        **{words: _formula(slip) for words, slip in _SLIPS.items()},
+        "Your fit has no intercept. The lesson's ols adds one.": lambda X, y: _adjusted(
+            OLS(y, X).fit().rsquared, *X.shape
         ),
     },
 )
@@ -79,14 +117,27 @@ def twin_column(ships: pd.DataFrame) -> pd.Series:
 
 
 def _judge_tuning(model: Any) -> None:
-    X = noise(100, 70, 0) * np.geomspace(0.1, 10, 70)
-    signal = X["noise_0"] / 0.1 + X["noise_69"] / 10 + noise(100, 1, 1)["noise_0"] / 2
-    for size, y in {"small": signal / 20, "large": signal * 20}.items():
-        score = model_r2(model, X, y)
+    X, known, new = noise(1000, 70, 0), slice(80), slice(80, None)
+    signal = X["noise_0"] + X["noise_69"] + noise(1000, 1, 1)["noise_0"] / 2
+
+    def score(table: pd.DataFrame, y: pd.Series) -> float:
+        with same_luck():
+            fitted = clone(model).fit(table[known], y[known])
+        return r2_score(y[new], fitted.predict(table[new]))
+
+    scores = {"small": score(X, signal / 20), "large": score(X, signal * 20)}
+    in_other_units = score(X * np.geomspace(0.001, 1000, 70), signal * 20)
+    require(
+        abs(in_other_units - scores["large"]) < 0.05,
+        f"I changed the columns' units, and its R² on new rows went from {scores['large']:.2f} to "
+        f"{in_other_units:.2f}. Put StandardScaler() before the lasso.",
+        "Your model does not standardise, so the penalty depends on each column's units.",
+    )
+    for size, r2 in scores.items():
         require(
-            score > 0.8,
-            f"for a {size} target it has a nested R² of {score:.2f}, and 0.8 is within reach. "
-            "Does it standardise, and choose alpha from the rows that it is fitted to?",
+            r2 > 0.8,
+            f"with a {size} target, it has an R² of {r2:z.2f} on new rows, and needs 0.8. "
+            "Use a lasso, and let it choose alpha from the rows that it is fitted to.",
         )
 
 
@@ -95,9 +146,10 @@ def _judge_tuning(model: Any) -> None:
         'In a pipeline from make_pipeline, the setting is named "lasso__alpha". Give the pipeline '
         "and the values to GridSearchCV, and return that, unfitted."
     ),
-    why="Because the search is inside your model, cross-validating the model nests it.",
+    why="It copes with a small target and a large one, so there is no alpha to pick by hand.",
     trials=lambda _: {"a table of 2 useful columns among 70": ()},
     judge=_judge_tuning,
+    version=2,
 )
 def tuned_lasso() -> Any:
     pipeline = make_pipeline(StandardScaler(), Lasso(max_iter=10_000))
@@ -112,10 +164,8 @@ def _limit(ships: pd.DataFrame, cabins: float, column: str, alpha: float) -> flo
 @task(
     hint="summary_frame has two kinds of interval. Which is for one observation?",
     why="It allows both for doubt about the line and for how far single ships lie from it.",
-    trials=lambda ships: {
-        "all the ships, at 10 hundred cabins": (ships, 10),
-        "40 of them, at 4 hundred": (ships.sample(40, random_state=0), 4),
-    },
+    trials=lambda ships: {f"the ships, at {n} hundred cabins": (ships, n) for n in (10, 4)},
+    other_rows=lambda ships: {"40 of them, at 7 hundred": (ships.sample(40, random_state=0), 7)},
     mistakes={
         "That is the confidence interval, for the average of all such ships.": lambda s, cabins: (
             _limit(s, cabins, "mean_ci_upper", 0.1)
@@ -126,6 +176,10 @@ def _limit(ships: pd.DataFrame, cabins: float, column: str, alpha: float) -> flo
         "That is a 10% interval: alpha is the share left outside.": lambda s, cabins: _limit(
             s, cabins, "obs_ci_upper", 0.9
         ),
+        "That is the lower end.": lambda s, cabins: _limit(s, cabins, "obs_ci_lower", 0.1),
+        "That is the prediction itself, in the middle of the interval.": lambda s, cabins: _limit(
+            s, cabins, "mean", 0.1
+        ),
     },
 )
 def upper_limit(ships: pd.DataFrame, cabins: float) -> float:
@@ -135,30 +189,54 @@ def upper_limit(ships: pd.DataFrame, cabins: float) -> float:
 
 def _margin_trials(ships: pd.DataFrame) -> Trials:
     tall, wide = noise(3000, 3, 0), noise(400, 140, 1)
-    skewed = np.exp(tall.pop("noise_2"))
+    skewed = np.exp(0.8 * tall.pop("noise_2"))
     return {
-        "the ships": (ships[SIX], ships["crew"]),
+        # First, since only so many rows can tell one mistake from another.
         "3,000 rows with skewed errors": (tall, tall["noise_0"] + skewed),
+        "the ships": (ships[SIX], ships["crew"]),
         "400 rows with 139 features": (wide.iloc[:, 1:], 5 * wide["noise_0"]),
     }
 
 
+def _likely_slip(margin: float, errors: pd.Series) -> str:
+    """By likeness, since each learner's folds give slightly different errors."""
+    sizes = errors.abs()
+    slips = pd.Series(
+        {
+            "That looks like a signed error. Take the sizes of the errors.": errors.quantile(0.8),
+            "That looks like a 90% margin. Take the 0.8 quantile.": sizes.quantile(0.9),
+            "That looks like a 20% margin. Take the 0.8 quantile.": sizes.quantile(0.2),
+            "That is next to nothing. np.percentile would take 80, not 0.8.": sizes.quantile(0.008),
+            "That looks like the mean error. Take a quantile.": sizes.mean(),
+            "That looks like one standard deviation. Take a quantile.": errors.std(),
+            "That looks like the normal curve's margin. Take a quantile.": 1.28 * errors.std(),
+            "That looks like the whole width. The margin is half of it.": 2 * sizes.quantile(0.8),
+        }
+    )
+    distances = (slips - margin).abs()
+    return str(distances.idxmin()) if distances.min() < 0.05 * sizes.quantile(0.8) else ""
+
+
 def _judge_margin(margin: float, X: pd.DataFrame, y: pd.Series) -> None:
     fit = OLS(y, X.assign(intercept=1.0)).fit()
-    left_out = np.abs(fit.get_influence().resid_press)
-    covered = (left_out <= margin).mean()
-    detail = f"a margin of {margin:.2f} covers {covered:.0%} of rows that the fit has not seen."
+    left_out = pd.Series(fit.get_influence().resid_press)
+    covered = (left_out.abs() <= margin).mean()
+    detail = f"a margin of {margin:.2f} covers {covered:.0%} of unseen rows, not about 80%."
     is_wide = X.shape[1] > len(X) / 10
     # Any sound split must pass: a small test set is noisy, and a small training set is cautious.
     leeway = max(0.03, 2.4 / np.sqrt(len(X)))
     lowest, highest = (0.68, 0.99) if is_wide else (0.8 - leeway, 0.8 + leeway)
     require(covered >= lowest or not is_wide, detail, "Training errors are smaller than new ones.")
-    require(lowest <= covered <= highest, detail)
+    require(
+        lowest <= covered <= highest,
+        detail,
+        _likely_slip(margin, left_out) if len(X) > 1000 else "",
+    )
 
 
 @task(
     hint="Get held-out predictions with cross_val_predict. Which quantile of the errors' sizes?",
-    why="That needs no normal curve. Lesson 07 builds its intervals in the same way.",
+    why="Held-out errors give a margin with no normal curve, as they will again in lesson 07.",
     trials=_margin_trials,
     judge=_judge_margin,
 )

@@ -25,6 +25,11 @@ def _dates(tunnel: pd.DataFrame) -> Trials:
     }
 
 
+def _slow_wave(dates: pd.DatetimeIndex) -> pd.DataFrame:
+    angle = np.pi * dates.day_of_year / 365.25
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)}, index=dates)
+
+
 def _judge_wave(pair: pd.DataFrame, dates: pd.DatetimeIndex) -> None:
     require(pair.shape[1] == 2, f"you return {pair.shape[1]} columns, not two.")
     require_values(pair)
@@ -42,6 +47,9 @@ def _judge_wave(pair: pd.DataFrame, dates: pd.DatetimeIndex) -> None:
     why="Weighted and added, those two can draw a half-yearly wave of any height and timing.",
     trials=_dates,
     judge=_judge_wave,
+    mistakes={
+        "That goes round once every two years. Double the first pair's angle.": _slow_wave,
+    },
 )
 def half_year_wave(dates: pd.DatetimeIndex) -> pd.DataFrame:
     fraction = dates.day_of_year / 365.25
@@ -70,6 +78,13 @@ def _calendars(tunnel: pd.DataFrame) -> Trials:
     mistakes={
         "That has the Fridays, but not the Mondays.": lambda dates, holidays: (
             (dates.day_of_week == 4) & dates.isin(holidays + pd.Timedelta(days=1))
+        ),
+        "Wrong way round: look back from Friday, and ahead from Monday.": lambda dates, holidays: (
+            (dates.day_of_week == 4) & dates.isin(holidays - pd.Timedelta(days=1))
+            | (dates.day_of_week == 0) & dates.isin(holidays + pd.Timedelta(days=1))
+        ),
+        "No day is marked. None is both a Friday and a Monday: use |.": lambda dates, _: np.zeros(
+            len(dates)
         ),
         "That marks every neighbour of a holiday, whatever the weekday.": lambda dates, holidays: (
             dates.isin(holidays + pd.Timedelta(days=1))
@@ -105,6 +120,7 @@ def neighbours_forecast(tunnel: pd.DataFrame) -> pd.Series:
     why="Last week's count was still in the future, so the one from two weeks back had to do.",
     experiments=(reads_ahead("NumVehicles", notice="10D"),),
     mistakes={
+        "Last week's count would not be known yet.": lambda t: t["NumVehicles"].shift(7),
         "That count was known, but it is from another weekday.": lambda t: t["NumVehicles"].shift(
             10
         ),
