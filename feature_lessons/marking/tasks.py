@@ -98,14 +98,19 @@ class Task:
         needed, others = self.trials(data), self.other_rows(data) if self.other_rows else {}
         try:
             self._require_right(function, needed | others)
-        except NotYet as fault:
+        except NotYet as first_fault:
+            fault = first_fault
             has_arguments = inspect.signature(self.solve).parameters
             if not (tables := joined(notebook_tables(function)) if has_arguments else ""):
                 raise
             reads = f"It takes {tables} from the notebook, and not from its own arguments"
             if others:
-                with suppress(NotYet), quietly():
-                    self._require_right(function, needed)
+                try:
+                    with quietly():
+                        self._require_right(function, needed)
+                except NotYet as own_fault:  # the other rows' fault would only hide this one
+                    fault = own_fault
+                else:
                     return f"I could try it on {_listed([*needed])} alone. {reads}."
             note = f" {reads}, so it may not follow what I hand it."
             raise NotYet(f"{fault.detail.rstrip('.')}.{note}", fault.mistake, fault.code) from None
