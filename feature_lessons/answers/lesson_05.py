@@ -126,16 +126,17 @@ def _splits(raw: pd.DataFrame) -> Trials:
 def _learns_from_training_only(fill: Any, test: pd.DataFrame, train: pd.DataFrame) -> None:
     gaps, before = test["horsepower"].isna().to_numpy(), Baseline(lambda: fill(test, train))
     require_values(before.values)
-    forbidden = {
-        "tripled the other test rows' horsepower": (
-            test.eval("horsepower = 3 * horsepower"),
-            "Your fill learns from the test rows.",
-        ),
-        "tripled the test rows' mpg": (test.eval("mpg = 3 * mpg"), OWN_TARGET),
-    }
-    for change, (changed, mistake) in forbidden.items():
-        moved = before.first_move(fill(changed, train), gaps)
-        require(not moved, f"I {change}, and {moved}.", mistake)
+    if before.luck.any():  # two calls say little about how far one random fill can move
+        before.luck[:] = np.ptp(train["horsepower"].dropna())
+    times = f"by {before.factor:,}"
+
+    def scaled(table: pd.DataFrame, column: str) -> pd.DataFrame:
+        return table.assign(**{column: before.factor * table[column]})
+
+    forbidden = {"horsepower": "Your fill learns from the test rows.", "mpg": OWN_TARGET}
+    for column, mistake in forbidden.items():
+        moved = before.first_move(fill(scaled(test, column), train), gaps)
+        require(not moved, f"I multiplied the test rows' {column} {times}, and {moved}.", mistake)
     renumbered = fill(test[::-1].set_axis(test.index), train)[::-1].set_axis(test.index)
     moved = before.first_move(renumbered, gaps)
     require(
@@ -144,8 +145,8 @@ def _learns_from_training_only(fill: Any, test: pd.DataFrame, train: pd.DataFram
         "Your fill depends on a row's number, which tells nothing about a new car.",
     )
     require(
-        before.first_move(fill(test, train.eval("horsepower = 3 * horsepower")), gaps),
-        "I tripled the training rows' horsepower, and your fills did not follow.",
+        before.first_move(fill(test, scaled(train, "horsepower")), gaps),
+        f"I multiplied the training rows' horsepower {times}, and your fills did not follow.",
         "Your fill does not come from the training rows.",
     )
 

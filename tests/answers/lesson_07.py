@@ -118,7 +118,7 @@ def bridge_days(dates, holidays):
 def bridge_days(dates, holidays):
     days = dates.to_series()
     after, before = days.isin(holidays.shift(1, "D")), days.isin(holidays.shift(-1, "D"))
-    return (after & days.dt.weekday.eq(4) | before & days.dt.weekday.eq(0)).astype(float)
+    return (after & days.dt.day_of_week.eq(4) | before & days.dt.day_of_week.eq(0)).astype(float)
 
 
 # %% bridge_days wrong: not the Mondays
