@@ -135,7 +135,8 @@ def difference(expected: Any, answer: Any, tolerance: float) -> str:
 def _table_difference(expected: pd.DataFrame, answer: pd.DataFrame, tolerance: float) -> str:
     """Columns may have any names, and come in any order."""
     if answer.shape[1] != expected.shape[1]:
-        return f"yours has {counted(answer.shape[1], 'column')}, and it should have {expected.shape[1]}"
+        own = counted(answer.shape[1], "column")
+        return f"yours has {own}, and it should have {expected.shape[1]}"
     for place, (name, column) in enumerate(expected.items()):
         found = [difference(column, other, tolerance) for _, other in answer.items()]
         if all(found):
