@@ -42,9 +42,11 @@ def require_columns(names: list[Any], allowed: pd.Index) -> None:
 
 
 def require_like(feature: pd.Series, right: pd.Series, what: str) -> None:
-    """The same but for its units, which a regression doesn't mind."""
+    """The same but for its units or a little rounding, which a regression doesn't mind."""
     require_values(feature)
-    require(feature.nunique() > 1 and feature.corr(right) > 1 - 1e-7, f"yours is not {what}.")
+    is_rounded = any(np.allclose(feature, right.round(decimals)) for decimals in range(7))
+    least = 0.999 if is_rounded else 1 - 1e-7
+    require(feature.nunique() > 1 and feature.corr(right) > least, f"yours is not {what}.")
 
 
 def earlier_sales() -> pd.DataFrame:
@@ -53,10 +55,11 @@ def earlier_sales() -> pd.DataFrame:
 
 
 def require_no_prices_known(model: Any, houses: pd.DataFrame, price: pd.Series) -> None:
-    """By neighbourhood or by block, the two groups whose means lesson 11 takes."""
-    places, blocks = houses["neighbourhood"].rename("neighbourhoods"), houses["PID"] // 1000
-    require_nothing_known(model, houses, price, "neighbourhood", places)
-    require_nothing_known(model, houses, price, "PID", blocks.rename("blocks"))
+    """By each column that has enough groups to tell knowledge from luck."""
+    kinds = {"neighbourhood": "neighbourhoods", "PID": "blocks", "exterior": "exteriors"}
+    groups = houses.assign(PID=houses["PID"] // 1000)
+    for column, kind in (kinds | {"year_built": "years of building"}).items():
+        require_nothing_known(model, houses, price, column, groups[column].rename(kind))
 
 
 def noise(rows: int, columns: int, seed: int) -> pd.DataFrame:
