@@ -29,6 +29,7 @@ from .scoring import linear_r2, model_r2, require_like, require_values
 DATA = "concrete"
 PARAMETERS = {"seed": seed(0), "knots": Parameter(5, 2, 30), "old_age": Parameter(730, 400, 3650)}
 _NO_LEAK = (reads_target("strength"), reads_other_rows)
+_MOST_FALL = 0.05  # in R²; columns made from the recipe alone lose about 0.01
 
 
 @task(
@@ -36,6 +37,14 @@ _NO_LEAK = (reads_target("strength"), reads_other_rows)
     why="np.log1p does both steps. The 1 is a choice, and means more in tonnes than in grams.",
     experiments=_NO_LEAK,
     agree=partial(require_like, what="the log of one more than the slag"),
+    mistakes={
+        "That adds the 1 after the log. Add it inside the brackets.": lambda concrete: (
+            np.log(concrete["slag"]) + 1
+        ),
+        "That leaves out the 1, and the log of zero is minus infinity.": lambda concrete: np.log(
+            concrete["slag"]
+        ),
+    },
 )
 def log_slag(concrete: pd.DataFrame) -> pd.Series:
     return np.log(concrete["slag"] + 1)
@@ -49,7 +58,13 @@ def log_slag(concrete: pd.DataFrame) -> pd.Series:
     mistakes={
         "That is the share of the whole mix, not of the binder.": lambda concrete: (
             concrete["cement"] / concrete.loc[:, "cement":"fine_aggregate"].sum(axis=1)
-        )
+        ),
+        "That is upside down. Divide the cement by the binder.": lambda concrete: concrete.eval(
+            "(cement + slag + fly_ash) / cement"
+        ),
+        "Put the sum of the binders in brackets.": lambda concrete: concrete.eval(
+            "cement / cement + slag + fly_ash"
+        ),
     },
 )
 def cement_share(concrete: pd.DataFrame) -> pd.Series:
@@ -98,20 +113,36 @@ def logs_for_trees(concrete: pd.DataFrame) -> pd.Series:
     return pd.Series(scores)
 
 
+def _redrawn_strength(concrete: pd.DataFrame) -> pd.Series:
+    """What a sober model explains stays, and the rest is dealt out afresh among the samples."""
+    X, strength = concrete.drop(columns="strength"), concrete["strength"]
+    columns = np.column_stack([X, np.log1p(X), three_features.solve(concrete)])
+    explained = LinearRegression().fit(columns, strength).predict(columns)
+    return pd.Series(explained + np.random.default_rng(0).permutation(strength - explained))
+
+
 def _judge_three(features: pd.DataFrame, concrete: pd.DataFrame) -> None:
     require(features.shape[1] <= 3, f"you return {features.shape[1]} columns.")
     require_values(features)
     mixes = concrete.groupby(list(concrete.loc[:, "cement":"fine_aggregate"])).ngroup()
     score = linear_r2(features, concrete["strength"], groups=mixes)
     require(score >= 0.785, f"its R² on new mixes is {score:.3f}.")
+    redrawn = linear_r2(features, _redrawn_strength(concrete), groups=mixes)
+    require(
+        redrawn > score - _MOST_FALL,
+        f"its R² falls from {score:.3f} to {redrawn:.3f} when I draw each sample's luck anew. "
+        "Build your columns from the ingredients and the age alone.",
+        "Your columns have seen the strengths beforehand.",
+    )
 
 
 @task(
     hint="Two columns nearly got there. They treat cement, slag and fly ash as if all were alike.",
     why="Three columns that an engineer can name do what eight raw ones could not.",
-    trials=lambda concrete: {"the lesson's table": (concrete,)},
+    trials=lambda concrete: {"the mixes, with real and with redrawn strengths": (concrete,)},
     experiments=_NO_LEAK,
     judge=_judge_three,
+    version=2,
 )
 def three_features(concrete: pd.DataFrame) -> pd.DataFrame:
     binder = concrete["cement"] + concrete["slag"] + concrete["fly_ash"]

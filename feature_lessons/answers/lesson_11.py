@@ -9,6 +9,7 @@ from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 import helpers
 
 from ..marking import (
+    NotYet,
     Trials,
     as_table,
     prediction,
@@ -30,8 +31,19 @@ PARAMETERS = {
 
 
 def _sales(_: pd.DataFrame) -> Trials:
+    """In the copy, each neighbourhood has a price level drawn anew."""
     houses = earlier_sales()
-    return {"the lesson's table": (houses,), "its first 1,000 rows": (houses[:1000],)}
+    places, names = pd.factorize(houses["neighbourhood"])
+    levels = np.random.default_rng(0).normal(12, 0.4, len(names))[places]
+    price = houses["price"] * np.exp(levels - _local_means(houses))
+    return {
+        "the lesson's table": (houses,),
+        "a copy with new prices": (houses.assign(price=price),),
+    }
+
+
+def _local_means(houses: pd.DataFrame) -> pd.Series:
+    return np.log(houses["price"]).groupby(houses["neighbourhood"]).transform("mean")
 
 
 def _judge_encoder(encoder: Any) -> None:
@@ -45,11 +57,15 @@ def _judge_encoder(encoder: Any) -> None:
     codes = as_table(encoder.fit(labels, target).transform(asked), asked)
     require_values(codes)
     is_common = (counts >= 20).reindex(codes.index, fill_value=False)
-    require(not codes[is_common].duplicated().any(), "two common levels get the same values.")
+    require(
+        not codes[is_common].duplicated().any(),
+        "two common levels get the same values. Pool only those with fewer than 20 houses.",
+    )
     require(
         len(codes.drop_duplicates()) == is_common.sum() + 1,
         f"it should tell apart {is_common.sum()} common levels and one pool, and it tells apart "
-        f"{len(codes.drop_duplicates())} kinds.",
+        f"{len(codes.drop_duplicates())} kinds. Pool the levels with fewer than 20 houses, and "
+        "send unseen ones there too.",
         "Rare and unseen levels do not share one pool.",
     )
 
@@ -103,14 +119,27 @@ def random_codes(houses: pd.DataFrame) -> pd.Series:
     return pd.Series({"R²": r2_score(log_price, log_price.groupby(codes).transform("mean"))})
 
 
+def _follows(feature: pd.Series, means: pd.Series) -> bool:
+    return feature.nunique() > 1 and feature.corr(means) > 0.9
+
+
 def _judge_local(feature: pd.Series, houses: pd.DataFrame) -> None:
     require_values(feature)
     places, log_price = houses["neighbourhood"], np.log(houses["price"])
-    usual = log_price.groupby(places).transform("mean")
+    usual = _local_means(houses)
     require(
-        feature.nunique() > 1 and feature.corr(usual) > 0.9,
-        "yours does not follow the neighbourhoods' mean log prices.",
+        feature.median() < 2 * usual.median(),
+        f"your middle value is {feature.median():,.0f}. Take np.log of the price first.",
+        "Those are means of the price in dollars, and not of its log.",
     )
+    if not _follows(feature, usual):
+        require(
+            not _follows(feature, _local_means(earlier_sales())),
+            "yours still follows the old prices. Work out the means inside your function, from "
+            "the table that it is given, and not beforehand.",
+            "Your values do not come from the prices that I hand in.",
+        )
+        raise NotYet("yours does not follow the neighbourhoods' mean log prices.")
     within = feature - feature.groupby(places).transform("mean")
     mirror = (within * places.map(places.value_counts())).corr(log_price - usual)
     require(
@@ -127,6 +156,7 @@ def _judge_local(feature: pd.Series, houses: pd.DataFrame) -> None:
     trials=_sales,
     experiments=(reads_target("price"),),
     judge=_judge_local,
+    version=2,
 )
 def local_price(houses: pd.DataFrame) -> pd.Series:
     encoder = TargetEncoder(target_type="continuous", cv=KFold(5, shuffle=True, random_state=0))
@@ -134,15 +164,15 @@ def local_price(houses: pd.DataFrame) -> pd.Series:
     return pd.Series(means[:, 0], houses.index)
 
 
-def _cars(_: pd.DataFrame) -> Trials:
-    cars = helpers.load_dataset("auto_mpg")
-    return {"the cars": (cars,), "the later cars": (cars[200:].reset_index(drop=True),)}
+def _later_cars(_: pd.DataFrame) -> Trials:
+    return {"the later cars": (helpers.load_dataset("auto_mpg")[200:].reset_index(drop=True),)}
 
 
 @task(
     hint='Print the names that you match. str.contains reads brackets as a pattern, and "|" as or.',
     why="Both spellings are in, and Volkswagen is out. Always read what a pattern matched.",
-    trials=_cars,
+    trials=lambda _: {"the cars": (helpers.load_dataset("auto_mpg"),)},
+    other_rows=_later_cars,
     experiments=(reads_target("mpg"), reads_other_rows),
     mistakes={
         'The letters "sw" are also in "volkswagen".': lambda cars: cars["car name"].str.contains(
@@ -152,6 +182,9 @@ def _cars(_: pd.DataFrame) -> Trials:
             cars["car name"].str.contains("sw")
         ),
         'One wagon has no "(sw)" in its name.': lambda cars: cars["car name"].str.endswith("(sw)"),
+        'Most wagons say "(sw)", and not "wagon".': lambda cars: cars["car name"].str.contains(
+            r"\bwagon"
+        ),
     },
 )
 def is_wagon(cars: pd.DataFrame) -> pd.Series:

@@ -1,15 +1,20 @@
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
-from ..marking import UP_DOWN_SAME, direction, prediction, reads_ahead, require, task
+import helpers
+
+from ..marking import UP_DOWN_SAME, Trials, direction, prediction, reads_ahead, require, task
 from ..marking.forms import difference
 from ..parameters import Parameter
 from .scoring import require_values
 
 DATA = "bikes"
 PARAMETERS = {"window_days": Parameter(7, 2, 60), "first_test_month": Parameter(11, 7, 12)}
-_MEASURED = "bikers", "casual", "registered", "temperature", "humidity", "wind"
+_COUNTS = "bikers", "casual", "registered"
+_MEASURED = *_COUNTS, "temperature", "humidity", "wind", "weather"
 _A_DAY_OLD = (reads_ahead(*_MEASURED, notice="24h"),)
 
 
@@ -22,6 +27,10 @@ def _require_same(feature: pd.Series, right: pd.Series) -> None:
     require(lost < 0.05, f"{lost:.0%} of your values are gaps that need not be.")
 
 
+def _last_weeks(bikes: pd.DataFrame) -> Trials:
+    return {"its last weeks": (bikes[-700:],)}
+
+
 def _by_rows(bikes: pd.DataFrame) -> pd.Series:
     return bikes["bikers"].rolling(24).mean().shift(24)
 
@@ -29,13 +38,16 @@ def _by_rows(bikes: pd.DataFrame) -> pd.Series:
 @task(
     hint='A window can be a length of time, such as "24h". On an hourly grid, a day is 24 rows.',
     why="Its newest count is a day old, whatever hours are missing.",
-    trials=lambda bikes: {"the lesson's table": (bikes,), "its first weeks": (bikes[:1500],)},
+    other_rows=_last_weeks,
     experiments=_A_DAY_OLD,
     agree=_require_same,
     mistakes={
         "That counts rows, and some hours have no row.": _by_rows,
         'A window of 24 rows is a gap if any hour in it is. Ask for "24h".': lambda bikes: (
             bikes["bikers"].asfreq("h").rolling(24).mean().shift(24)
+        ),
+        "That is the mean of the logs, and not of bikers.": lambda bikes: (
+            np.log(bikes["bikers"]).asfreq("h").rolling("24h").mean().shift(24)
         ),
     },
 )
@@ -47,9 +59,14 @@ def day_old_mean(bikes: pd.DataFrame) -> pd.Series:
 @task(
     hint="Group by bikes.index.hour. In each group, shift by one and take .expanding().mean().",
     why="Each day gets the mean of the days before it, just as it would have at the time.",
-    trials=lambda bikes: {"its first weeks": (bikes[:1500],), "its last weeks": (bikes[-700:],)},
+    other_rows=_last_weeks,
     experiments=_A_DAY_OLD,
     agree=_require_same,
+    mistakes={
+        "Your mean runs over all hours. Put the shift and the mean inside transform.": (
+            lambda bikes: bikes["bikers"].groupby(bikes.index.hour).shift().expanding().mean()
+        )
+    },
 )
 def hour_so_far(bikes: pd.DataFrame) -> pd.Series:
     by_hour = bikes["bikers"].groupby(bikes.index.hour)
@@ -81,7 +98,7 @@ def stale_weather(bikes: pd.DataFrame) -> pd.Series:
 @task(
     hint="Put the counts on an hourly grid, fill each gap from before it, and then shift.",
     why="A forecast for six hours ahead may use this, and one for tomorrow may not.",
-    trials=lambda bikes: {"its first weeks": (bikes[:1500],)},
+    other_rows=_last_weeks,
     experiments=(reads_ahead(*_MEASURED, notice="6h"),),
     mistakes={
         "That counts rows, and some hours have no row.": lambda bikes: bikes["bikers"].shift(6),
@@ -94,18 +111,55 @@ def six_hours_old(bikes: pd.DataFrame) -> pd.Series:
     return bikes["bikers"].asfreq("h").ffill().shift(6).reindex(bikes.index)
 
 
+def _two_schemes(bikes: pd.DataFrame) -> Trials:
+    """In the copy, each hour of the day is busier by a factor of its own."""
+    factors = np.random.default_rng(0).integers(2, 7, 24)[bikes.index.hour]
+    busier = bikes.assign(**{name: bikes[name] * factors for name in _COUNTS})
+    return {
+        "the lesson's table": (bikes,),
+        "its later months with other counts": (busier["2011-08":],),
+    }
+
+
+def _knows_the_rain(forecast: Callable[..., pd.Series], bikes: pd.DataFrame) -> None:
+    """The notebook's own weather columns are out of reach of reads_ahead."""
+    shuffled = np.random.default_rng(0).permutation(bikes["weather"])
+    values = forecast(bikes.assign(**dict.fromkeys(_COUNTS, 100), weather=shuffled))
+    require(
+        not abs(values.corr(bikes["weather"].str.contains("rain"))) > 0.4,
+        "I levelled the counts and shuffled the weather, and your forecast still follows the "
+        "hours in which it really rained.",
+        "Your forecast uses weather that would not be known yet.",
+    )
+
+
+def _error(forecast: pd.Series, bikes: pd.DataFrame) -> float:
+    return (forecast - bikes["bikers"])["2011-11":].abs().mean()
+
+
 def _judge_forecast(forecast: pd.Series, bikes: pd.DataFrame) -> None:
     require_values(forecast["2011-11":])
-    error = (forecast - bikes["bikers"])["2011-11":].abs().mean()
-    require(error < 42, f"it is off by {error:.1f} hires an hour in November and December.")
+    error = _error(forecast, bikes)
+    missed = f"it is off by {error:.1f} hires an hour in November and December"
+    if bikes["bikers"].equals(helpers.load_dataset(DATA)["bikers"]):
+        require(error < 42, f"{missed}.")
+    else:
+        naive = _error(bikes["bikers"].asfreq("h").ffill().shift(7 * 24), bikes)
+        require(
+            error < naive,
+            f"{missed}, and last week's count by {naive:.1f}. Work out your forecast inside your "
+            "function, from the table that it is given, and not beforehand.",
+            "Your forecast does not follow the counts that I hand in.",
+        )
 
 
 @task(
     hint="Last week's count is one noisy number. Average several hours that are like this one.",
     why="One good group mean, with no model at all, is most of the way to our best forecast.",
-    trials=lambda bikes: {"the lesson's table": (bikes,)},
-    experiments=_A_DAY_OLD,
+    trials=_two_schemes,
+    experiments=(*_A_DAY_OLD, _knows_the_rain),
     judge=_judge_forecast,
+    version=2,
 )
 def no_model(bikes: pd.DataFrame) -> pd.Series:
     alike = bikes["bikers"].groupby([bikes.index.hour, bikes["working_day"]])

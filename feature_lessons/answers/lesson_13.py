@@ -25,7 +25,7 @@ from ..marking import (
     task,
 )
 from ..parameters import Parameter, seed
-from .scoring import earlier_sales, model_r2, require_like, require_no_prices_known
+from .scoring import SEALED_YEAR, model_r2, require_like, require_no_prices_known
 
 DATA = "ames"
 PARAMETERS = {"seed": seed(0), "questions": Parameter(5, 1, 9)}
@@ -34,16 +34,22 @@ _NUMBERS += ["garage_cars", "garage_area", "month_sold"]
 
 
 def _houses() -> tuple[pd.DataFrame, pd.Series]:
-    houses = earlier_sales().dropna(subset=_NUMBERS)
+    """With the notebook's own row labels, so that its columns line up with these."""
+    houses = helpers.load_dataset(DATA).query(f"year_sold < {SEALED_YEAR}").dropna(subset=_NUMBERS)
     return houses, np.log(houses["price"])
 
 
 @task(
     hint='The two columns are "area" and "rooms".',
     why="It says whether the rooms are large, and rooms then no longer has to.",
-    trials=lambda _: {"the houses": (earlier_sales(),)},
+    trials=lambda _: {"the houses": (_houses()[0],)},
     experiments=(reads_target("price"), reads_other_rows),
     agree=partial(require_like, what="the area divided by the number of rooms"),
+    mistakes={
+        "That is upside down. Divide the area by the rooms.": lambda houses: (
+            houses["rooms"] / houses["area"]
+        )
+    },
 )
 def room_size(houses: pd.DataFrame) -> pd.Series:
     return houses["area"] / houses["rooms"]
@@ -63,17 +69,35 @@ def without_area(houses: pd.DataFrame) -> pd.Series:
     return helpers.ablation(LinearRegression(), X, np.log(houses["price"]), sets)["cv_r2"]
 
 
+def _chosen(selector: Any, X: pd.DataFrame, y: pd.Series) -> set[str]:
+    """Known by their values, which may have been scaled."""
+    kept = as_table(clone(selector).fit_transform(X, y), X)
+    require(kept.shape[1] == 3, f"it keeps {kept.shape[1]} columns, not three.")
+    likeness = kept.apply(X.corrwith, method="spearman")
+    require(
+        (likeness.max() > 0.99).all(),
+        "it returns new columns. Use a selector, such as RFE.",
+        "That blends the columns, so the form would still need all ten.",
+    )
+    return set(likeness.idxmax())
+
+
 def _judge_selector(selector: Any) -> None:
     houses, log_price = _houses()
     X = houses[_NUMBERS]
     require_no_leak(selector, X, log_price)
-    kept = as_table(clone(selector).fit_transform(X, log_price), X)
-    require(kept.shape[1] == 3, f"it keeps {kept.shape[1]} columns, not three.")
-    other = as_table(clone(selector).fit_transform(X / X.std() ** 2, log_price), X)
+    chosen = _chosen(selector, X, log_price)
     require(
-        np.allclose(kept.corrwith(other), 1),
+        chosen == _chosen(selector, X / X.std() ** 2, log_price),
         "it keeps other columns when I change their units.",
         "Your choice depends on the units.",
+    )
+    redrawn = log_price + (X / X.std())[["month_sold", "condition", "lot_area"]].sum(axis=1)
+    require(
+        chosen != _chosen(selector, X, redrawn),
+        "it keeps the same three when I make the price depend on others. Let a step such as RFE "
+        "choose when it is fitted.",
+        "Your columns were chosen beforehand, where cross-validation can't test the choice.",
     )
     score = model_r2(make_pipeline(selector, LinearRegression()), X, log_price)
     require(score >= 0.75, f"a line on its three columns has a cross-validated R² of {score:.3f}.")
@@ -84,6 +108,7 @@ def _judge_selector(selector: Any) -> None:
     why="It is a step like any other, so cross-validation can test the choosing too.",
     trials=lambda _: {"the ten numbers": ()},
     judge=_judge_selector,
+    version=2,
 )
 def three_questions() -> Any:
     return make_pipeline(StandardScaler(), RFE(LinearRegression(), n_features_to_select=3))
@@ -108,7 +133,10 @@ def _fitted(_: pd.DataFrame) -> Trials:
             lambda model, X, column, value: model.predict(
                 X.mean().to_frame().T.assign(**{column: value})
             ).item()
-        )
+        ),
+        "That predicts from X as it came, and never sets the column there.": (
+            lambda model, X, column, value: model.predict(X).mean()
+        ),
     },
 )
 def mean_prediction(model: Any, X: pd.DataFrame, column: str, value: float) -> float:
@@ -122,12 +150,15 @@ def _judge_columns(columns: Any) -> None:
     require_no_prices_known(make_pipeline(columns, Ridge()), X, log_price)
     score = model_r2(make_pipeline(columns, Ridge()), X, log_price)
     require(score < 0.97, f"its R² is {score:.3f}.", "Your columns look the prices up.")
-    require(score >= 0.91, f"with a ridge regression, its cross-validated R² is {score:.3f}.")
+    require(score >= 0.91, f"with a ridge regression, its cross-validated R² is {score:.4f}.")
 
 
 @task(
-    hint="Lesson 11 found labels that help. sale_condition and zoning are worth a try too.",
-    why="You have built an additive model by hand, which is good practice for the capstone.",
+    hint=(
+        "Build it like parts. Add year_remodelled and basement_finished to the numbers, and "
+        "sale_condition and zoning to the labels."
+    ),
+    why="Your columns bring a ridge regression to 0.91, which is good practice for the capstone.",
     trials=lambda _: {"the houses": ()},
     judge=_judge_columns,
     version=2,

@@ -3,6 +3,38 @@ def day_old_mean(bikes):
     return bikes["bikers"].rolling("1D").mean().shift(freq="1D")
 
 
+# %% day_old_mean right
+def day_old_mean(bikes):
+    return hires.asfreq("h").shift(24).rolling(24, min_periods=1).mean()
+
+
+# %% day_old_mean right
+day_old_mean = lambda table: (
+    table.bikers.resample("h").mean().rolling("1D").mean().shift(24).to_frame()
+)
+
+
+# %% day_old_mean hint
+def day_old_mean(bikes):
+    every_hour = bikes["bikers"].asfreq("h")
+    return every_hour.rolling("24h").mean().shift(24)
+
+
+# %% day_old_mean wrong: Ask for "24h"
+def day_old_mean(bikes):
+    return bikes["bikers"].asfreq("h").rolling(24).mean().shift(24)
+
+
+# %% day_old_mean wrong: counts rows
+def day_old_mean(bikes):
+    return bikes["bikers"].rolling(24).mean().shift(24)
+
+
+# %% day_old_mean wrong: mean of the logs
+def day_old_mean(bikes):
+    return every_hour.rolling("24h").mean().shift(24)
+
+
 # %% day_old_mean leak: would not be known yet
 def day_old_mean(bikes):
     return bikes["bikers"].asfreq("h").rolling("24h").mean().shift(1)
@@ -14,9 +46,41 @@ def hour_so_far(bikes):
     return (hour.cumsum() - bikes["bikers"]) / hour.cumcount().replace(0, np.nan)
 
 
+# %% hour_so_far right
+def hour_so_far(bikes):
+    return hires.groupby(hour).transform(lambda own: own.shift().expanding().mean())
+
+
+# %% hour_so_far right
+def hour_so_far(bikes):
+    parts = [own.expanding().mean().shift() for _, own in bikes["bikers"].groupby(hour)]
+    return pd.concat(parts)
+
+
+# %% hour_so_far hint
+def hour_so_far(bikes):
+    by_hour = bikes.groupby(bikes.index.hour)["bikers"]
+    return by_hour.transform(lambda own: own.shift(1).expanding().mean())
+
+
+# %% hour_so_far wrong: runs over all hours
+def hour_so_far(bikes):
+    return bikes.groupby(bikes.index.hour)["bikers"].shift().expanding().mean()
+
+
 # %% hour_so_far leak: would not be known yet
 def hour_so_far(bikes):
     return bikes.groupby(bikes.index.hour)["bikers"].transform("mean")
+
+
+# %% hour_so_far leak: would not be known yet
+def hour_so_far(bikes):
+    return bikes["bikers"].groupby(hour).transform(lambda own: own.expanding().mean())
+
+
+# %% hour_so_far leak: It takes hires
+def hour_so_far(bikes):
+    return hires.groupby(hour).transform("mean")
 
 
 # %% stale_weather right
@@ -26,6 +90,31 @@ prediction = "same"
 # %% six_hours_old right
 def six_hours_old(bikes):
     return bikes["bikers"].asof(bikes.index - pd.Timedelta("6h")).to_numpy()
+
+
+# %% six_hours_old right
+def six_hours_old(bikes):
+    return hires.asfreq("h").ffill().shift(6)
+
+
+# %% six_hours_old right
+def six_hours_old(bikes):
+    return bikes["bikers"].shift(freq="6h").reindex(bikes.index, method="ffill").astype("Int64")
+
+
+# %% six_hours_old hint
+def six_hours_old(bikes):
+    return bikes["bikers"].asfreq("h").ffill().shift(6)
+
+
+# %% six_hours_old wrong: counts rows
+def six_hours_old(bikes):
+    return hires.shift(6)
+
+
+# %% six_hours_old wrong: take the one before
+def six_hours_old(bikes):
+    return bikes["bikers"].asfreq("h").shift(6)
 
 
 # %% six_hours_old leak: would not be known yet
@@ -39,6 +128,27 @@ def no_model(bikes):
     return pd.concat([slots.shift(k) for k in range(1, 8)], axis=1).median(axis=1)
 
 
+# %% no_model right
+def no_model(bikes):
+    alike = np.log(bikes["bikers"]).groupby([hour, bikes["working_day"]])
+    return np.exp(alike.transform(lambda own: own.shift().rolling(10, min_periods=1).mean()))
+
+
+# %% no_model right
+def no_model(bikes):
+    counts = bikes["bikers"]
+    slots = counts.groupby([bikes.index.hour, bikes["working_day"]])
+    typical = slots.transform(lambda own: own.shift().rolling(10, min_periods=1).mean())
+    lately = counts.rolling("7D").sum() / typical.rolling("7D").sum()
+    return typical * lately.asfreq("h").ffill().shift(24) ** 0.25
+
+
+# %% no_model hint
+def no_model(bikes):
+    alike = bikes.groupby([bikes.index.hour, "working_day"])["bikers"]
+    return alike.transform(lambda own: own.shift().rolling(5).mean())
+
+
 # %% no_model wrong: it is off by 47.6
 def no_model(bikes):
     return bikes["bikers"].asfreq("h").ffill().shift(168)
@@ -49,18 +159,40 @@ def no_model(bikes):
     return bikes["registered"] * 1.2
 
 
-# %% hour_so_far right
-def hour_so_far(bikes):
-    return hires.groupby(hour).transform(lambda own: own.shift().expanding().mean())
-
-
-# %% six_hours_old right
-def six_hours_old(bikes):
-    return hires.asfreq("h").ffill().shift(6)
-
-
 # %% no_model leak: would not be known yet
 def no_model(bikes):
     alike = bikes["bikers"].groupby([bikes.index.hour, bikes["working_day"]])
     usual = alike.transform(lambda own: own.shift().ewm(halflife=3).mean())
     return usual * np.where(bikes["weather"].str.contains("rain"), 0.7, 1)
+
+
+# %% no_model leak: It takes hires
+def no_model(bikes):
+    return hires
+
+
+# %% no_model leak: beforehand
+means = hires[is_test].groupby([hour, bikes["working_day"]]).mean().to_dict()
+
+
+def no_model(bikes):
+    return [means[slot] for slot in zip(bikes.index.hour, bikes["working_day"])]
+
+
+# %% no_model leak: beforehand
+def no_model(bikes):
+    return (hires + bikes["bikers"].asfreq("h").ffill().shift(168)) / 2
+
+
+# %% no_model leak: it really rained
+def no_model(bikes):
+    alike = bikes["bikers"].groupby([hour, bikes["working_day"]])
+    usual = alike.transform(lambda own: own.shift().ewm(halflife=3).mean())
+    return usual * (1 - 0.4 * weather["weather_light rain/snow"])
+
+
+# %% no_model right
+def no_model(bikes):
+    alike = bikes["bikers"].groupby([hour, bikes["working_day"]])
+    usual = alike.transform(lambda own: own.shift().ewm(halflife=3).mean())
+    return usual * (1 - 0.05 * stale["weather_light rain/snow"])

@@ -26,6 +26,43 @@ def price_model():
     return line(SimpleImputer())
 
 
+# %% price_model right
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder, TargetEncoder
+
+
+def price_model():
+    columns = make_column_transformer(
+        (SimpleImputer(), ["PID", "area", "year_built"]),
+        (TargetEncoder(target_type="continuous"), ["neighbourhood"]),
+        (OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1), ["exterior"]),
+    )
+    return make_pipeline(columns, ExtraTreesRegressor(10, min_samples_leaf=3))
+
+
+# %% price_model hint
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, SplineTransformer
+
+
+def price_model():
+    numbers = ["area", "rooms", "quality", "condition", "year_built", "lot_area", "basement_area"]
+    levels = OneHotEncoder(min_frequency=10, handle_unknown="infrequent_if_exist")
+    parts = make_column_transformer(
+        (make_pipeline(SimpleImputer(), SplineTransformer()), numbers),
+        (levels, ["neighbourhood", "kitchen_quality"]),
+    )
+    return TransformedTargetRegressor(
+        make_pipeline(parts, Ridge()), func=np.log, inverse_func=np.exp
+    )
+
+
 # %% price_model wrong: a gap in area raises
 from sklearn.linear_model import LinearRegression
 from sklearn.compose import make_column_transformer
@@ -97,6 +134,14 @@ def price_model():
     )
 
 
+# %% price_model wrong: does not end in a regressor
+from sklearn.impute import SimpleImputer
+
+
+def price_model():
+    return SimpleImputer()
+
+
 # %% price_model leak: looks the prices up
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.linear_model import LinearRegression
@@ -122,14 +167,6 @@ def line(numbers, labels=None):
 
 def price_model():
     return line(FunctionTransformer(lambda X: (X - X.mean()).fillna(0)))
-
-
-# %% price_model wrong: does not end in a regressor
-from sklearn.impute import SimpleImputer
-
-
-def price_model():
-    return SimpleImputer()
 
 
 # %% price_model leak: beforehand
@@ -166,3 +203,33 @@ def price_model():
         )
 
     return make_pipeline(FunctionTransformer(built), SimpleImputer(), LinearRegression())
+
+
+# %% price_model leak: beforehand
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+means = price.groupby(X["neighbourhood"]).median()
+
+
+def price_model():
+    built = lambda houses: houses.select_dtypes("number").assign(
+        local=houses["neighbourhood"].map(means)
+    )
+    return make_pipeline(FunctionTransformer(built), HistGradientBoostingRegressor(max_iter=30))
+
+
+# %% price_model leak: beforehand
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+means = price.groupby(X["PID"] // 1000).mean()
+
+
+def price_model():
+    built = lambda houses: houses[["PID", "area", "quality"]].assign(
+        local=(houses["PID"] // 1000).map(means)
+    )
+    return make_pipeline(FunctionTransformer(built), HistGradientBoostingRegressor(max_iter=30))
