@@ -32,6 +32,11 @@ _NO_LEAK = (reads_target("strength"), reads_other_rows)
 _MOST_FALL = 0.05  # in R²; columns made from the recipe alone lose about 0.01
 
 
+@np.errstate(divide="ignore")
+def _bare_log(concrete: pd.DataFrame) -> pd.Series:
+    return np.log(concrete["slag"])
+
+
 @task(
     hint="The log of 1 is 0. Add to the slag before you take its log, not after.",
     why="np.log1p does both steps. The 1 is a choice, and means more in tonnes than in grams.",
@@ -39,11 +44,9 @@ _MOST_FALL = 0.05  # in R²; columns made from the recipe alone lose about 0.01
     agree=partial(require_like, what="the log of one more than the slag"),
     mistakes={
         "That adds the 1 after the log. Add it inside the brackets.": lambda concrete: (
-            np.log(concrete["slag"]) + 1
+            _bare_log(concrete) + 1
         ),
-        "That leaves out the 1, and the log of zero is minus infinity.": lambda concrete: np.log(
-            concrete["slag"]
-        ),
+        "That leaves out the 1, and the log of zero is minus infinity.": _bare_log,
     },
 )
 def log_slag(concrete: pd.DataFrame) -> pd.Series:

@@ -64,8 +64,8 @@ def require_nothing_known(
         require(
             abs(r) < TELLING or chance > BY_LUCK,
             f"I fitted it without {len(hidden)} of the {groups.name}, and yet its predictions for "
-            f"them follow their real means, with |r| = {abs(r):.2f}. Let a step such as TargetEncoder "
-            "learn those inside the pipeline.",
+            f"them follow their real means, with |r| = {abs(r):.2f}. Let a step such as "
+            "TargetEncoder learn those inside the pipeline.",
             BEFOREHAND,
         )
 
@@ -78,7 +78,7 @@ def _groups_to_hide(groups: pd.Series) -> pd.Index:
 
 
 def _without_trend(means: pd.Series) -> pd.Series:
-    """Where groups are numbers, such as years, a model may fairly guess one from those beside it."""
+    """Where groups are numbers, such as years, a model may fairly guess one from the next."""
     if means.index.dtype.kind not in "fiu":
         return means
     place = means.index.to_numpy(float)

@@ -10,7 +10,8 @@ def log_slag(concrete):
 
 
 # %% log_slag right
-log_slag = lambda mixes: [np.log1p(kilos) for kilos in mixes.slag]
+def log_slag(mixes):
+    return [np.log1p(kilos) for kilos in mixes.slag]
 
 
 # %% log_slag hint
@@ -25,12 +26,14 @@ def log_slag(concrete):
 
 # %% log_slag wrong: adds the 1 after the log
 def log_slag(concrete):
-    return np.log(concrete["slag"]) + 1
+    with np.errstate(divide="ignore"):
+        return np.log(concrete["slag"]) + 1
 
 
 # %% log_slag wrong: leaves out the 1
 def log_slag(concrete):
-    return np.log(concrete["slag"])
+    with np.errstate(divide="ignore"):
+        return np.log(concrete["slag"])
 
 
 # %% log_slag wrong: not the log of one more

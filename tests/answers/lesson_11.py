@@ -7,7 +7,8 @@ def label_encoder():
 
 
 # %% label_encoder right
-label_encoder = lambda: one_hot.set_params(min_frequency=20)
+def label_encoder():
+    return one_hot.set_params(min_frequency=20)
 
 
 # %% label_encoder right
@@ -237,12 +238,12 @@ def is_wagon(cars):
 
 # %% is_wagon wrong: also in "volkswagen"
 def is_wagon(cars):
-    return cars["car name"].str.contains("(sw)|wagon")
+    return cars["car name"].str.contains("sw|wagon")
 
 
 # %% is_wagon wrong: One wagon has no
 def is_wagon(cars):
-    return cars["car name"].str.contains("(sw)" or "wagon", regex=False)
+    return cars["car name"].str.contains("(sw)", regex=False)
 
 
 # %% is_wagon wrong: Most wagons

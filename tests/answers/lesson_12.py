@@ -9,9 +9,8 @@ def day_old_mean(bikes):
 
 
 # %% day_old_mean right
-day_old_mean = lambda table: (
-    table.bikers.resample("h").mean().rolling("1D").mean().shift(24).to_frame()
-)
+def day_old_mean(table):
+    return table.bikers.resample("h").mean().rolling("1D").mean().shift(24).to_frame()
 
 
 # %% day_old_mean hint
@@ -176,7 +175,7 @@ means = hires[is_test].groupby([hour, bikes["working_day"]]).mean().to_dict()
 
 
 def no_model(bikes):
-    return [means[slot] for slot in zip(bikes.index.hour, bikes["working_day"])]
+    return [means[slot] for slot in zip(bikes.index.hour, bikes["working_day"], strict=False)]
 
 
 # %% no_model leak: beforehand

@@ -10,7 +10,8 @@ def room_size(houses):
 
 
 # %% room_size right
-room_size = lambda table: [area / rooms for area, rooms in zip(table.area, table.rooms)]
+def room_size(table):
+    return [area / rooms for area, rooms in zip(table.area, table.rooms, strict=False)]
 
 
 # %% room_size hint
@@ -111,9 +112,8 @@ def mean_prediction(model, X, column, value):
 
 
 # %% mean_prediction right
-mean_prediction = lambda fitted, rows, name, to: (
-    sum(fitted.predict(rows.assign(**{name: to}))) / len(rows)
-)
+def mean_prediction(fitted, rows, name, to):
+    return sum(fitted.predict(rows.assign(**{name: to}))) / len(rows)
 
 
 # %% mean_prediction right
@@ -198,8 +198,8 @@ def better_columns():
 
 # %% better_columns hint
 def better_columns():
-    curves = SplineTransformer(), numbers + ["year_remodelled", "basement_finished"]
-    return make_column_transformer(curves, (levels, labels + ["sale_condition", "zoning"]))
+    curves = SplineTransformer(), [*numbers, "year_remodelled", "basement_finished"]
+    return make_column_transformer(curves, (levels, [*labels, "sale_condition", "zoning"]))
 
 
 # %% better_columns wrong: cross-validated R² is

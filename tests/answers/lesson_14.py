@@ -214,9 +214,9 @@ means = price.groupby(X["neighbourhood"]).median()
 
 
 def price_model():
-    built = lambda houses: houses.select_dtypes("number").assign(
-        local=houses["neighbourhood"].map(means)
-    )
+    def built(houses):
+        return houses.select_dtypes("number").assign(local=houses["neighbourhood"].map(means))
+
     return make_pipeline(FunctionTransformer(built), HistGradientBoostingRegressor(max_iter=30))
 
 
@@ -229,7 +229,7 @@ means = price.groupby(X["PID"] // 1000).mean()
 
 
 def price_model():
-    built = lambda houses: houses[["PID", "area", "quality"]].assign(
-        local=(houses["PID"] // 1000).map(means)
-    )
+    def built(houses):
+        return houses[["PID", "area", "quality"]].assign(local=(houses["PID"] // 1000).map(means))
+
     return make_pipeline(FunctionTransformer(built), HistGradientBoostingRegressor(max_iter=30))
