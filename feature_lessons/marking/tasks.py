@@ -104,17 +104,16 @@ class Task:
             if not (tables := joined(notebook_tables(function)) if has_arguments else ""):
                 raise
             reads = f"It takes {tables} from the notebook, and not from its own arguments"
-            shown = fault
             if others:
                 try:
                     with quietly():
                         self._require_right(function, needed)
                 except NotYet as own_fault:  # the other rows' fault would only hide this one
-                    shown = own_fault
+                    fault = own_fault
                 else:
                     return f"I could try it on {_listed([*needed])} alone. {reads}."
             note = f" {reads}, so it may not follow what I hand it."
-            raise NotYet(f"{shown.detail.rstrip('.')}.{note}", shown.mistake, shown.code) from None
+            raise NotYet(f"{fault.detail.rstrip('.')}.{note}", fault.mistake, fault.code) from None
         return f"I tried it on {_listed([*needed, *others])}."
 
     def _require_right(self, function: Any, trials: Trials) -> None:
