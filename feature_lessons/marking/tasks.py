@@ -96,27 +96,23 @@ class Task:
     def _passed(self, function: Any, data: pd.DataFrame) -> str:
         """A sentence on what was tried, if it all went well."""
         needed, others = self.trials(data), self.other_rows(data) if self.other_rows else {}
-        try:
-            self._require_right(function, needed | others)
-        except NotYet as first_fault:
-            fault = first_fault
-            has_arguments = inspect.signature(self.solve).parameters
-            if not (tables := joined(notebook_tables(function)) if has_arguments else ""):
-                raise
-            reads = f"It takes {tables} from the notebook, and not from its own arguments"
-            if others:
-                try:
-                    with quietly():
-                        self._require_right(function, needed)
-                except NotYet as own_fault:  # the other rows' fault would only hide this one
-                    fault = own_fault
-                else:
-                    return f"I could try it on {_listed([*needed])} alone. {reads}."
-            note = f" {reads}, so it may not follow what I hand it."
-            raise NotYet(f"{fault.detail.rstrip('.')}.{note}", fault.mistake, fault.code) from None
-        return f"I tried it on {_listed([*needed, *others])}."
+        tables = joined(notebook_tables(function)) if any(needed.values()) else ""
+        reads = f"It takes {tables} from the notebook, and not from its own arguments"
+        if not (fault := self._fault(function, needed | others)):
+            untested = tables and self.judge and self.experiments
+            limit = f" {reads}, so I could not test that part for leaks." if untested else ""
+            return f"I tried it on {_listed([*needed, *others])}.{limit}"
+        if not tables:
+            raise fault
+        with quietly():
+            fault = self._fault(function, needed) if others else fault
+        if not fault:
+            return f"I could try it on {_listed([*needed])} alone. {reads}."
+        detail = fault.detail + ("" if fault.detail.endswith((".", "?")) else ".")
+        note = f"{reads}, so it may not follow what I hand it."
+        raise NotYet(f"{detail} {note}", fault.mistake, fault.code)
 
-    def _require_right(self, function: Any, trials: Trials) -> None:
+    def _fault(self, function: Any, trials: Trials) -> NotYet | None:
         tries: list[_Try] = []
         name, broke = "", None
         try:
@@ -147,7 +143,8 @@ class Task:
                 mistake = "Your function gives the same answer whatever it is given."
             is_clause = fault.detail[0].islower() or fault.detail.startswith("I ")
             detail = f"On {name}, {fault.detail}" if is_clause else fault.detail
-            raise NotYet(detail, mistake, fault.code) from None
+            return NotYet(detail, mistake, fault.code)
+        return None
 
     def _tolerance(self, tries: list[_Try]) -> float:
         answers, rights = [one.answer for one in tries], [one.right for one in tries]

@@ -160,6 +160,16 @@ def test_a_verdict_says_what_was_tried(body, status, words):
     assert (verdict.status, words in verdict.message) == (status, True), verdict.message
 
 
+def test_what_an_experiment_could_not_reach_is_not_vouched_for():
+    names = {"weights": np.array([1, 0.5])}
+    run_cell(
+        "def answer(t):\n    return weights[0] * t.shift(7) + weights[1] * t.diff(7).shift(1)",
+        names,
+    )
+    told = mark(3, "better_guess", names["answer"]).message
+    assert told.endswith("so I could not test that part for leaks.")
+
+
 def test_a_small_table_of_the_learners_own_is_allowed():
     names = {"steps": pd.Series([1, 2, 3, 4, 5], ["Po", "Fa", "TA", "Gd", "Ex"])}
     exec("def answer(houses): return houses['basement_quality'].map(steps).fillna(-1)", names)
