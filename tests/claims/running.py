@@ -1,24 +1,20 @@
-"""Run a notebook in this process, to get at its variables."""
+"""What every lesson's test module shares. Its tests run in one process, on one run of it."""
 
-import ast
-import io
-from contextlib import contextmanager, redirect_stdout
-from copy import deepcopy
-from functools import cache
 from importlib import import_module
-from types import SimpleNamespace
+from unittest.mock import patch
 
-import numpy as np
-import pandas as pd
 import pytest
-from sklearn.base import BaseEstimator
 
-from feature_lessons import notebooks
-from feature_lessons.cells import exercise_in, has_tag
+from feature_lessons import answers
+from feature_lessons.cells import has_tag
 from feature_lessons.marking import lesson
 from feature_lessons.marking.lesson import Lesson
-from helpers.datasets import loading
+from helpers.datasets.loading import REMOTE
 from helpers.plots import display
+from tools.claims import claims_in
+from tools.variables import at_exercise, cells_of, execute, run, stand_ins
+
+__all__ = ["at_exercise", "run", "stand_ins"]
 
 real = pytest.mark.remote_data
 real_and_simulated = pytest.mark.parametrize("simulated", [pytest.param(False, marks=real), True])
@@ -28,87 +24,64 @@ def claims_of(number):
     return import_module(f"tests.claims.test_{number:02d}")
 
 
-@contextmanager
-def stand_ins(simulated):
-    with pytest.MonkeyPatch.context() as patch:
-        if simulated:
-            patch.setattr(loading, "_remote_texts", lambda *_: ({}, "A test."))
-        yield patch
+def comparison_tests(number):
+    """What `python -m tools.claims` checks."""
+    marks = [real] if answers.material(number).data in REMOTE else []
+
+    @pytest.mark.parametrize(
+        "name", [pytest.param(name, marks=marks) for name in claims_in(number)]
+    )
+    def test(name):
+        claim = claims_in(number)[name]
+        assert claim.is_made_in(number), claim.words
+        outcome = claim.tried(number)
+        assert outcome.holds, outcome
+
+    return test
 
 
-def execute(source, names):
-    """What a cell prints, and its last value."""
-    *statements, last = ast.parse(source).body
-    with redirect_stdout(io.StringIO()) as printed:
-        exec(compile(ast.Module(statements, []), "cell", "exec"), names)
-        if not isinstance(last, ast.Expr):
-            exec(compile(ast.Module([last], []), "cell", "exec"), names)
-        elif (value := eval(ast.unparse(last), names)) is not None:
-            print(value)
-    return printed.getvalue()
+def outputs_with(number, settings, simulated=False):
+    """Each cell's text and figure titles, without the notice that settings were changed."""
 
+    def show(_, figure, alt):
+        print(figure.get_suptitle())
 
-def code_cells(number):
-    cells = notebooks.read(*notebooks.paths([str(number)])).cells
-    return [cell for cell in cells if cell.cell_type == "code" and not has_tag(cell, "exercise")]
+    def explore(_, draw, label, options, start, alt):
+        show(_, draw(start), alt)
 
-
-def _copied(names):
-    changeable = pd.DataFrame | pd.Series | np.ndarray | BaseEstimator | list | dict
-    return {
-        name: deepcopy(value) if isinstance(value, changeable) and name[0] != "_" else value
-        for name, value in names.items()
-    }
-
-
-@cache
-def _namespaces(number, simulated):
-    """The notebook's variables at its end, and as they were at each exercise."""
-
-    def every_position(self, draw, label, options, start, alt):
-        names["slider"] = {value: draw(value).get_suptitle() for value in options}
-
-    names, earlier = {}, {}
-    with stand_ins(simulated) as patch:
-        patch.setattr(Lesson, "show", lambda *_, **__: None)
-        patch.setattr(Lesson, "explore", every_position)
-        for cell in notebooks.read(*notebooks.paths([str(number)])).cells:
-            if has_tag(cell, "exercise"):
-                earlier[exercise_in(cell)] = _copied(names)
-            elif cell.cell_type == "code":
-                execute(cell.source, names)
-    assert "slider" not in names or len(set(names["slider"].values())) > 3
-    return names, earlier
-
-
-def run(number, simulated=False):
-    """The variables, with `slider`: the title at each of its positions."""
-    return SimpleNamespace(**_namespaces(int(number), simulated)[0])
-
-
-@contextmanager
-def at_exercise(number, exercise, simulated=False):
-    """The notebook's own namespace, which its functions read, wound back for a while."""
-    names, earlier = _namespaces(number, simulated)
-    final = dict(names)
-    names.clear()
-    names.update(_copied(earlier[exercise]))
-    try:
-        yield names
-    finally:
-        names.clear()
-        names.update(final)
-
-
-def visible_outputs(number, settings):
-    """Each unfolded cell's text in turn, without the notice that settings were changed."""
-    names = {}
-    with stand_ins(True) as patch:
-        patch.setattr(lesson, "changed_parameters", lambda *_: {})
-        patch.setattr(Lesson, "show", lambda *_, **__: None)
-        patch.setattr(display, "display", lambda bundle, **_: print(bundle["text/plain"]))
-        for cell in code_cells(number):
-            if not has_tag(cell, "hide-input"):
+    names, check = {}, lesson.changed_parameters
+    with (
+        stand_ins(simulated),
+        patch.object(lesson, "changed_parameters", lambda *given: check(*given) and {}),
+        patch.multiple(Lesson, show=show, explore=explore, compare=lambda *_: None),
+        patch.object(display, "display", lambda bundle, **_: print(bundle["text/plain"])),
+    ):
+        for cell in cells_of(number):
+            if cell.cell_type == "code" and not has_tag(cell, "exercise"):
                 yield execute(cell.source, names)
             if has_tag(cell, "parameters"):
                 names.update(settings)
+
+
+def setting_tests(number):
+    """Each parameter at each end of its range. A seed's ends ride along with the others'."""
+    material = answers.material(number)
+    marks = [real] if material.data in REMOTE else []
+    ends = {
+        name: [type(default)(end) for end in limits]
+        for name, (default, *limits) in material.parameters.items()
+    }
+    seeds = [{"seed": end} for end in ends.pop("seed")] if "seed" in ends else [{}, {}]
+    cases = [
+        pytest.param({name: end} | seed, id=f"{name}={end}", marks=marks)
+        for name, own in ends.items()
+        for end, seed in zip(own, seeds, strict=True)
+        if end != material.parameters[name].default
+    ]
+
+    @pytest.mark.parametrize("settings", cases)
+    def test(settings):
+        shown = "".join(outputs_with(number, settings))
+        assert not {"nan", "nan%", "inf"} & set(shown.replace(",", " ").split())
+
+    return test

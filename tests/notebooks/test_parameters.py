@@ -9,7 +9,7 @@ import pytest
 from feature_lessons import answers, notebooks
 from helpers.datasets.loading import REMOTE
 
-from ..claims.running import claims_of, visible_outputs
+from ..claims.running import claims_of, outputs_with
 
 
 def texts(notebook):
@@ -88,7 +88,7 @@ def test_plain_papermill_refuses_bad_parameters(tmp_path, name, value, message):
 
 @pytest.mark.parametrize("number", answers.NUMBERS[1:])
 def test_no_parameter_is_ignored(number):
-    usual = list(visible_outputs(number, {}))
+    usual = list(outputs_with(number, {}, simulated=True))
     for name, value in claims_of(number).OTHER_SETTINGS.items():
-        with closing(visible_outputs(number, {name: value})) as outputs:
+        with closing(outputs_with(number, {name: value}, simulated=True)) as outputs:
             assert any(map(str.__ne__, usual, outputs)), name

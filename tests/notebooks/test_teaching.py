@@ -11,6 +11,7 @@ from feature_lessons import answers, notebooks
 from feature_lessons.cells import exercise_in, has_tag, names_in
 from feature_lessons.files import COURSE
 from feature_lessons.marking import Task
+from tools.claims import claims_in
 
 from ..answers import answers_to
 
@@ -115,6 +116,32 @@ def test_the_questions_cannot_be_guessed_by_length_place_or_wording():
             wins[sorted(texts, key=len).index(right)] += 1
             assert not re.search(r"\b(always|never|unless|until|only)\b", " ".join(texts), re.I)
     assert max(wins.values()) <= 0.45 * count, wins
+    keys = [[p for p, _, said in OPTION.findall(prose(n)) if said == "Right"] for n in TAUGHT[1:]]
+    assert max(Counter(map("".join, keys)).values()) <= 2
+
+
+def test_the_predictions_cannot_be_guessed_either():
+    right = Counter(
+        answer.source.split("=")[1].strip()
+        for number in TAUGHT
+        for answer in answers_to(number)
+        if answer.source.startswith("prediction =")
+    )
+    assert max(right.values()) <= right.total() / 3, right
+
+
+@every_lesson
+def test_what_the_book_prints_is_not_in_the_markers_voice(number):
+    for exercise in answers.material(number).exercises.values():
+        assert not re.search(r"\b(I|[Yy]ours?)\b|\b[Yy]ou have\b", getattr(exercise, "why", ""))
+
+
+@pytest.mark.parametrize("number", TAUGHT)
+def test_its_comparisons_are_tried_again_and_its_slider_moves(number):
+    assert claims_in(number)
+    [figure] = [o for c in cells(number) for o in c.get("outputs", []) if "lesson-slider" in str(o)]
+    titles = [line.split(": ", 1)[1] for line in figure.data["text/plain"].splitlines()[-4:]]
+    assert len(set(titles)) > 1
 
 
 @every_lesson
