@@ -2,6 +2,7 @@
 
 import ast
 import io
+import linecache
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
@@ -31,12 +32,13 @@ def stand_ins(simulated: bool) -> Iterator[None]:
 
 def execute(source: str, names: Names) -> str:
     """What a cell prints, and its last value."""
-    *statements, last = ast.parse(source).body
+    file = f"<cell {hash(source)}>"  # as IPython does it, so that its lines can be looked up
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    statements = ast.parse(source).body
+    last = statements.pop() if statements and isinstance(statements[-1], ast.Expr) else None
     with redirect_stdout(io.StringIO()) as printed:
-        exec(compile(ast.Module(statements, []), "cell", "exec"), names)
-        if not isinstance(last, ast.Expr):
-            exec(compile(ast.Module([last], []), "cell", "exec"), names)
-        elif (value := eval(ast.unparse(last), names)) is not None:
+        exec(compile(ast.Module(statements, []), file, "exec"), names)
+        if last and (value := eval(ast.unparse(last), names)) is not None:
             print(value)
     return printed.getvalue()
 

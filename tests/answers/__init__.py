@@ -8,7 +8,6 @@ Each runs among the notebook's own variables as they stand at that cell. Its hea
     # %% NAME leak: WORDS        the same, for an answer that uses what it may not know
 """
 
-import linecache
 import re
 from collections import Counter
 from pathlib import Path
@@ -19,8 +18,9 @@ import pytest
 from feature_lessons import answers
 from feature_lessons.marking import Prediction
 from helpers.datasets.loading import REMOTE
+from tools.variables import at_exercise, execute
 
-from ..claims.running import at_exercise, real
+from ..claims.running import real
 
 _HEADING = re.compile(r"^# %% (\w+) (right|hint|wrong|leak)(?:: (.+))?\n", re.M)
 
@@ -39,17 +39,10 @@ def answers_to(number):
     return [Answer(*parts[at : at + 4]) for at in range(0, len(parts), 4)]
 
 
-def run_cell(source, names):
-    """As IPython does it, so that the cell's lines can be looked up."""
-    file = f"<cell {hash(source)}>"
-    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
-    exec(compile(source, file, "exec"), names)
-
-
 def verdict_on(number, name, source, simulated=False):
     exercise = answers.material(number).exercises[name]
     with at_exercise(number, name, simulated) as names:
-        run_cell(source, names)
+        execute(source, names)
         handed_in = names["prediction" if isinstance(exercise, Prediction) else name]
         return exercise.mark(names["lesson"].data, handed_in)
 

@@ -12,9 +12,9 @@ from feature_lessons.marking.lesson import Lesson
 from helpers.datasets.loading import REMOTE
 from helpers.plots import display
 from tools.claims import claims_in
-from tools.variables import at_exercise, cells_of, execute, run, stand_ins
+from tools.variables import cells_of, execute, run, stand_ins
 
-__all__ = ["at_exercise", "run", "stand_ins"]
+__all__ = ["run", "stand_ins"]
 
 real = pytest.mark.remote_data
 real_and_simulated = pytest.mark.parametrize("simulated", [pytest.param(False, marks=real), True])

@@ -14,8 +14,7 @@ from feature_lessons.command.cli import main
 from feature_lessons.copies import working_copy
 from feature_lessons.files import COURSE
 from feature_lessons.marking.lesson import Lesson
-
-from ..answers import run_cell
+from tools.variables import execute
 
 CARS = "05_auto_mpg_pruning.ipynb"
 FILL = "cars = raw.assign("
@@ -111,7 +110,7 @@ def ran(path):
         patch.setattr(Lesson, "show", lambda *_, **__: None)
         for cell in notebooks.read(path).cells:
             if cell.cell_type == "code" and not has_tag(cell, "hide-input"):
-                run_cell(cell.source, names)
+                execute(cell.source, names)
     return names
 
 

@@ -10,8 +10,9 @@ from sklearn.preprocessing import SplineTransformer
 from feature_lessons import answers
 from feature_lessons.marking import Prediction, Task
 from helpers.datasets.loading import REMOTE
+from tools.variables import execute
 
-from ..answers import answers_to, run_cell
+from ..answers import answers_to
 from ..claims.running import stand_ins
 
 NONSENSE = ["banana", "", -1e9, np.nan, 10**400, [], ["x", 2], {"a": 1}, object(), print, 3j]
@@ -71,7 +72,7 @@ def test_the_shown_solution_passes_and_each_mistake_is_named(number, name, simul
 def test_a_prediction_is_one_of_its_options_and_never_a_sentence(number, name, simulated):
     options = answers.material(number).exercises[name].options
     [right] = [answer.source for answer in answers_to(number) if answer.exercise == name]
-    run_cell(right, names := {})
+    execute(right, names := {})
     right = names["prediction"]
     other = float(right) if isinstance(right, int) else right.title()
     for spelling in [f" {right} ".upper(), other]:
@@ -132,7 +133,7 @@ def test_an_error_is_shown_at_the_learners_line():
     ],
 )
 def test_unfinished_functions(body, status, message):
-    run_cell(f"def answer(books):\n    {body}", names := {})
+    execute(f"def answer(books):\n    {body}", names := {})
     verdict = mark(0, "mean_sales", names["answer"])
     assert verdict.status == status
     assert message in verdict.message
@@ -155,7 +156,7 @@ def test_a_learners_print_is_shown_once(capsys):
 )
 def test_a_verdict_says_what_was_tried(body, status, words):
     names = {"sold": data_for(0)["Hardcover"], "typed": 5965 / 30}
-    run_cell(f"def average():\n    return sold.mean()\ndef answer(books):\n    {body}", names)
+    execute(f"def average():\n    return sold.mean()\ndef answer(books):\n    {body}", names)
     verdict = mark(0, "mean_sales", names["answer"])
     assert (verdict.status, words in verdict.message) == (status, True), verdict.message
 

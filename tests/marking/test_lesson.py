@@ -5,9 +5,9 @@ from nbformat.v4 import new_code_cell
 import helpers
 from feature_lessons import notebooks, open_lesson
 from helpers.plots import display
+from tools.variables import execute
 
 from .. import slow_way
-from ..answers import run_cell
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_check_all_marks_the_latest_answers_and_lists_what_is_left(shown):
         'lesson.check("sold_yesterday", lambda books: books["Hardcover"].shift(1))',
         "lesson.check_all()",
     ]:
-        run_cell(cell, names)
+        execute(cell, names)
     heading, wrong, unrun = shown[-1]["text/plain"].splitlines()
     assert heading == "2 of 4 exercises are done. Left to do:"
     assert wrong.startswith("0.3 sold_yesterday: not yet. That is one kind of book only.")
