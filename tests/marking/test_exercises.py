@@ -163,7 +163,7 @@ def test_a_verdict_says_what_was_tried(body, status, words):
 
 def test_what_an_experiment_could_not_reach_is_not_vouched_for():
     names = {"weights": np.array([1, 0.5])}
-    run_cell(
+    execute(
         "def answer(t):\n    return weights[0] * t.shift(7) + weights[1] * t.diff(7).shift(1)",
         names,
     )
