@@ -11,6 +11,7 @@ from feature_lessons import answers, notebooks
 from feature_lessons.cells import exercise_in, has_tag, names_in
 from feature_lessons.files import COURSE
 from feature_lessons.marking import Task
+from tools import timings
 from tools.claims import claims_in
 
 from ..answers import answers_to
@@ -37,8 +38,7 @@ def visible(number):
 def density(number):
     """Words of prose per visible line of code, and the median visible cell's lines."""
     lines = [sum(map(bool, cell.source.splitlines())) for cell in visible(number)]
-    words = re.findall(r"[A-Za-z][\w']*", re.sub(r"\]\(.*?\)|<.*?>|\$\$.*\$\$", "", prose(number)))
-    return len(words) / sum(lines), median(lines)
+    return timings.words_in(prose(number)) / sum(lines), median(lines)
 
 
 @every_lesson
@@ -150,6 +150,19 @@ def test_the_map_and_the_guide_give_its_minutes(number):
     guide = (COURSE / "docs" / "instructors.md").read_text("utf-8")
     for table in [guide, prose(0)] if number else [guide]:
         assert re.search(rf"^\| \[?{number:02d} .*?\| {minutes} \|", table, re.M)
+
+
+@pytest.mark.parametrize("number", TAUGHT)
+def test_the_minutes_follow_from_the_guides_allowances(number):
+    whole, short, cut = timings.in_the_guide(number)
+    assert (whole, short) == (timings.minutes(number), timings.minutes(number, cut))
+
+
+def test_a_notebook_names_the_command_as_the_readme_installs_it():
+    for path in notebooks.paths():
+        text = "".join(cell.source for cell in notebooks.read(path).cells)
+        for command in re.findall(r"\blessons (start|report|run|fetch|progress)\b[` ]", text):
+            assert f"python -m uv run lessons {command}" in text, path.name
 
 
 def test_the_glossary_names_the_lesson_that_introduces_each_term():
