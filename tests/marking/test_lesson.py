@@ -45,7 +45,7 @@ def test_check_all_marks_the_latest_answers_and_lists_what_is_left(shown):
         execute(cell, names)
     heading, wrong, unrun = shown[-1]["text/plain"].splitlines()
     assert heading == "2 of 4 exercises are done. Left to do:"
-    assert wrong.startswith("0.3 sold_yesterday: not yet. That is one kind of book only.")
+    assert wrong.startswith("0.3 sold_yesterday: not yet. That is one kind of book only")
     assert unrun.startswith("0.4 ten_neighbours: not attempted.")
 
 
