@@ -20,12 +20,12 @@ from ..marking import (
     task,
 )
 from ..parameters import Parameter, seed
-from .scoring import earlier_sales, require_like, require_values
+from .scoring import SEALED_YEAR, earlier_sales, require_like, require_values
 
 DATA = "ames"
 PARAMETERS = {
     "seed": seed(0),
-    "last_year": Parameter(2009, 2007, 2010),
+    "last_year": Parameter(2009, 2007, SEALED_YEAR - 1),
     "rare": Parameter(10, 1, 200),
 }
 
@@ -72,7 +72,7 @@ def _judge_encoder(encoder: Any) -> None:
 
 @task(
     hint='min_frequency sets the count, and handle_unknown="infrequent_if_exist" does the rest.',
-    why="A level that it has never seen is treated like the rare ones that it has.",
+    why="The rare levels share one column, and a level that was never seen joins them there.",
     trials=lambda _: {"the column neighbourhood": ()},
     judge=_judge_encoder,
 )
@@ -107,14 +107,18 @@ def basement_steps(houses: pd.DataFrame) -> pd.Series:
     return houses["basement_quality"].map(steps).fillna(0)
 
 
+_SHARES = ("a tenth", "nearly half", "nearly all")
+
+
 @prediction(
-    options=("none", "a tenth", "nearly half"),
-    outcome=lambda r2: ["none", "a tenth", "nearly half"][np.digitize(r2.item(), [0.03, 0.3])],
+    options=_SHARES,
+    outcome=lambda r2: _SHARES[np.digitize(r2.item(), [0.3, 0.7])],
     hint="How many houses share each code? How much of that mean is the house's own price?",
     why="With about two houses to a code, half of each mean is the house's own price.",
+    version=2,
 )
 def random_codes(houses: pd.DataFrame) -> pd.Series:
-    log_price = np.log(houses.query("year_sold < 2010")["price"])
+    log_price = np.log(houses["price"])
     codes = np.random.default_rng(0).integers(1500, size=len(log_price))
     return pd.Series({"R²": r2_score(log_price, log_price.groupby(codes).transform("mean"))})
 
@@ -169,7 +173,7 @@ def _later_cars(_: pd.DataFrame) -> Trials:
 
 
 @task(
-    hint='Print the names that you match. str.contains reads brackets as a pattern, and "|" as or.',
+    hint='Print the names that match. str.contains reads brackets as a pattern, and "|" as or.',
     why="Both spellings are in, and Volkswagen is out. Always read what a pattern matched.",
     trials=lambda _: {"the cars": (helpers.load_dataset("auto_mpg"),)},
     other_rows=_later_cars,

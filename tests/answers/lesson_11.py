@@ -8,7 +8,7 @@ def label_encoder():
 
 # %% label_encoder right
 def label_encoder():
-    return one_hot.set_params(min_frequency=20)
+    return encoder.set_params(min_frequency=20)
 
 
 # %% label_encoder right
@@ -40,7 +40,7 @@ def label_encoder():
 
 # %% label_encoder wrong: fewer than 20
 def label_encoder():
-    return one_hot
+    return encoder
 
 
 # %% label_encoder wrong: fewer than 20
