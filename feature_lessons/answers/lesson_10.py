@@ -91,8 +91,8 @@ def _judge_curve(curve: Any) -> None:
 
 
 @task(
-    hint="Chain FunctionTransformer(np.log) and a SplineTransformer with make_pipeline.",
-    why="It follows the early rise closely, and stays sane where it has no data.",
+    hint="Chain the log and a curve with make_pipeline, and see that the curve is held level.",
+    why="The log suits the early rise, and by default a spline stays level past its last knot.",
     trials=lambda _: {"the concrete": ()},
     judge=_judge_curve,
 )

@@ -116,7 +116,7 @@ def age_curve():
 
 # %% age_curve right
 def age_curve():
-    return shapes["spline"]
+    return make_pipeline(cap, log, cubic)
 
 
 # %% age_curve hint
@@ -130,6 +130,16 @@ from sklearn.preprocessing import SplineTransformer
 
 def age_curve():
     return SplineTransformer(extrapolation="continue")
+
+
+# %% age_curve wrong: runs wild
+def age_curve():
+    return shapes["cubic in log age"]
+
+
+# %% age_curve wrong: does not bend enough
+def age_curve():
+    return capped_cubic
 
 
 # %% age_curve wrong: does not bend enough

@@ -1,59 +1,81 @@
 import numpy as np
-import pandas as pd
 from pytest import approx
+from scipy.interpolate import BSpline
 
 from ..answers import marking_tests
-from .running import run
+from .running import comparison_tests, run, setting_tests
 
 OTHER_SETTINGS = {"seed": 1, "knots": 8, "old_age": 1000}
 
 
 def test_a_log_and_a_ratio():
     n = run("10")
-    raw, logged, with_ratio = (n.score(n.linear, table) for table in (n.X, n.logged, n.built))
-    assert [raw, logged, n.score(n.linear, n.pair)] == approx([0.606, 0.815, 0.775], abs=5e-4)
-    assert (1 - logged) / (1 - raw) == approx(0.5, abs=0.05)
-    assert with_ratio == approx(logged, abs=0.001)
+    tables = n.X, n.logged, n.built[["age", "ratio"]]
+    assert [n.score(n.linear, table) for table in tables] == approx([0.606, 0.815, 0.775], abs=5e-4)
+    assert n.ages["age"].tolist() == [7, 14, 28, 90, 180, 365]
     assert n.linear.fit(n.X, n.built["ratio"]).score(n.X, n.built["ratio"]) > 0.95
-    young, middle, old = n.errors.groupby(pd.cut(n.X["age"], [0, 7, 180, 365])).mean()
-    assert max(young, old) < -8 < 0 < middle
-    assert n.strength.corr(n.logged["age"]) ** 2 > 2 * n.strength.corr(n.X["age"]) ** 2
-    water, ratio = (x[n.month].corr(n.strength) for x in n.across.values())
-    assert ratio < 0
-    assert ratio**2 > 2 * water**2
     assert (n.X["slag"] == 0).mean() > 0.3
 
 
-def test_curves():
+def test_bins_and_humps():
     n = run("10")
-    cubic, bins, spline = (n.score(n.with_age_as(step), n.X) for step in n.shapes.values())
-    assert n.score(n.linear, n.logged) - 0.03 < cubic < bins < spline < bins + 0.01
-    assert n.X["age"].max() == 365
-    assert n.curves["cubic"][-1] > 900  # structural steel yields at 250 to 450
-    for name in ["bins", "spline"]:
-        assert np.ptp(n.curves[name][n.ages >= 365]) < 1e-9
-        assert 30 < n.curves[name][-1] < n.strength.max()
+    assert (n.X["age"] < 365 / 5).mean() > 0.5
+    assert n.blocks.loc[n.few].to_numpy().argmax(axis=1).tolist() == [1, 2, 2, 3, 4, 4]
+    knots = np.arange(-3, 8) * np.log(365) / 4
+    humps = BSpline.design_matrix(n.logged["age"], knots, 3, extrapolate=True).toarray()
+    assert n.humps.to_numpy() == approx(humps)
+    assert n.weights == approx(np.linalg.lstsq(humps, n.strength, rcond=None)[0])
+    at_90, at_270 = BSpline(knots, n.weights, 3)(np.log([90, 270]))
+    assert at_270 < at_90 - 5
+    assert n.X.query("age >= 180")["water"].mean() > n.X.query("age < 180")["water"].mean() + 20
 
 
-def test_a_log_target():
+def by_truncated_powers(n, days, scale, knots):
+    """The average prediction of a cubic spline in another basis. With two knots it is a cubic."""
+
+    def design(age):
+        x = scale(age.to_numpy(float))[:, None] / scale(365)
+        joints = np.linspace(scale(1) / scale(365), 1, knots)[1:-1]
+        bends = np.maximum(x - joints, 0) ** 3
+        return np.column_stack([x ** np.arange(4), bends, n.X.drop(columns="age")])
+
+    weights = np.linalg.lstsq(design(n.X["age"]), n.strength, rcond=None)[0]
+    return (design(0 * n.X["age"] + days) @ weights).mean()
+
+
+def test_beyond_the_data():
     n = run("10")
-    assert n.score(n.on_logs, n.built) < n.score(n.linear, n.built) - 0.05
-    assert n.back.mean() < n.strength.mean()
-    assert n.smear > 1.02
+    assert [n.X["age"].min(), n.X["age"].max()] == [1, 365]
+    expected = [by_truncated_powers(n, 730, f, k) for f in (np.abs, np.log) for k in (2, 5)]
+    assert [n.strength_at(730, step) for step in n.shapes.values()] == approx(expected)
+    at_a_year = by_truncated_powers(n, 365, np.abs, 2)
+    assert n.strength_at(3650, n.capped_cubic) == approx(at_a_year)
+    assert n.score(n.with_age_as(n.capped_cubic), n.X) == approx(
+        n.score(n.with_age_as(n.cubic), n.X)
+    )
 
 
-def test_boosting_and_new_mixes():
+def test_smearing():
     n = run("10")
-    line, line_built, splines, trees, trees_built = n.results.to_numpy()
-    assert n.mixes.nunique() == 427
+    assert [n.back, n.smear] == approx([10, (1 / 10 + 100 / 10) / 2])
+
+
+def test_ridge_makes_the_stated_total_smallest():
+    n = run("10")
+    humps = n.many_humps.fit_transform(n.built)
+    assert (humps > 0).sum(axis=0).min() < 5
+    humps -= humps.mean(axis=0)
+    weights = np.linalg.solve(humps.T @ humps + np.eye(9 * 22), humps.T @ n.strength)
+    assert n.splines.fit(n.built, n.strength)[-1].coef_ == approx(weights, abs=1e-6)
+
+
+def test_new_mixes():
+    n = run("10")
+    assert n.mixes.nunique() == len(n.X.drop(columns="age").drop_duplicates()) == 427
     assert (n.mixes.value_counts()[n.mixes] > 1).mean() > 0.7
-    assert trees == approx([0.927, 0.882], abs=5e-4)
-    assert line[1] < line_built[1] < splines[1] < trees[1] < trees_built[1] - 0.01
-    assert (trees - splines)[1] < 0.6 * (trees - splines)[0]
-    few, many = ([float(w) for w in n.slider[k].split() if w[:2] == "0."] for k in (5, 30))
-    assert many[0] >= few[0] > few[1] > many[1] + 0.05
-    curve = n.draw_water(5).axes[0].lines[0].get_ydata()
-    assert 0 < curve.argmax() < curve.argmin() < len(curve) - 1
+    assert all(set(n.mixes[train]).isdisjoint(n.mixes[test]) for train, test in n.new_mixes)
 
 
+test_a_comparison_holds_elsewhere = comparison_tests(10)
+test_it_runs_at_the_ends_of_each_range = setting_tests(10)
 test_an_answer_is_marked_rightly = marking_tests(10)
