@@ -20,6 +20,11 @@ class TrendPlusResiduals(RegressorMixin, BaseEstimator):
     Use it to forecast a rising or falling series with trees, which can't continue a trend. It
     trains on the complete rows.
 
+    `lags` names any columns that hold earlier values of the target; `backtest` and `forecast` call
+    theirs `lag_1`, `lag_7` and so on. The line's value for the row is taken off those too. Along
+    a time step, that makes them lags of the residuals, give or take a constant. Name them all: a
+    lag that keeps its trend lets the residual model count the growth a second time.
+
     >>> from sklearn.ensemble import GradientBoostingRegressor
     >>> traffic = helpers.load_dataset("tunnel")["NumVehicles"]
     >>> def calendar(dates):
@@ -31,9 +36,10 @@ class TrendPlusResiduals(RegressorMixin, BaseEstimator):
     157
     """
 
-    def __init__(self, residual_model: Any, trend: Any = "time") -> None:
+    def __init__(self, residual_model: Any, trend: Any = "time", lags: Any = ()) -> None:
         self.residual_model = residual_model
         self.trend = trend
+        self.lags = lags
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         frame, y = as_frame(X), aligned(y, X, "y")
@@ -42,14 +48,15 @@ class TrendPlusResiduals(RegressorMixin, BaseEstimator):
         complete = design.used(np.arange(len(frame)))
         (trend, others), y = self._parts(frame.iloc[complete]), y.iloc[complete]
         self.line_ = ready_for(LinearRegression(), trend).fit(trend, y)
-        # The line's last digits differ between machines, and would tip a tree's ties. Drop them.
-        residuals = (y - self.line_.predict(trend)).astype("float32").astype(float)
+        line = self.line_.predict(trend)
+        others, residuals = self._detrended(others, line), _above(line, y)
         self.residual_model_ = ready_for(self.residual_model, others).fit(others, residuals)
         return self
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         trend, others = self._parts(X)
-        return self.line_.predict(trend) + self.residual_model_.predict(others)
+        line = self.line_.predict(trend)
+        return line + self.residual_model_.predict(self._detrended(others, line))
 
     def score(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> float:
         return r2_score(aligned(y, X, "y"), self.predict(X), sample_weight=sample_weight)
@@ -58,3 +65,13 @@ class TrendPlusResiduals(RegressorMixin, BaseEstimator):
         frame, names = as_frame(X), as_list(self.trend)
         require_names(names, frame.columns)
         return frame[names].rename(columns=str), frame.drop(columns=names).rename(columns=str)
+
+    def _detrended(self, others: pd.DataFrame, line: np.ndarray) -> pd.DataFrame:
+        names = [str(name) for name in as_list(self.lags)]
+        require_names(names, others.columns)
+        return others.assign(**{name: _above(line, others[name]) for name in names})
+
+
+def _above(line: np.ndarray, values: pd.Series) -> pd.Series:
+    # The line's last digits differ between machines, and would tip a tree's ties. Drop them.
+    return (values - line).astype("float32").astype(float)

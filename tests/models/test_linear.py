@@ -66,6 +66,22 @@ def test_the_hybrid_takes_labels_and_matches_y_by_label():
     assert hybrid.predict(X) == approx(y.to_numpy())
 
 
+def test_the_hybrid_counts_growth_once_if_its_lags_are_named():
+    # The swings are symmetric, so the line finds the trend exactly and only the lag can mislead.
+    time = np.arange(400)
+    y = pd.Series(time + np.tile([50] * 5 + [-50] * 10 + [50] * 5, 20), dtype=float)
+    X = pd.DataFrame({"time": time, "earlier": y.shift(20)})
+
+    def misses(**lags):
+        hybrid = helpers.TrendPlusResiduals(DecisionTreeRegressor(), **lags).fit(X[:100], y[:100])
+        return hybrid.predict(X[100:]) - y[100:].to_numpy()
+
+    assert misses(lags="earlier") == approx(0, abs=1e-4)
+    assert misses().mean() > 25
+    with pytest.raises(ValueError, match="earlier_still"):
+        misses(lags=["earlier_still"])
+
+
 @pytest.mark.parametrize("option", [{"positive": True}, {"fit_intercept": False}], ids=str)
 def test_the_options_of_linear_regression_are_honoured(option):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 2)), columns=["up", "down"])
