@@ -117,7 +117,7 @@ def neighbours_forecast(tunnel: pd.DataFrame) -> pd.Series:
 
 @task(
     hint="Ten days before a Friday, has the Friday before it happened yet?",
-    why="Last week's count was still in the future, so the one from two weeks back had to do.",
+    why="Ten days ahead, last week's count is not known yet. The one from two weeks back is.",
     experiments=(reads_ahead("NumVehicles", notice="10D"),),
     mistakes={
         "Last week's count would not be known yet.": lambda t: t["NumVehicles"].shift(7),
@@ -157,7 +157,10 @@ def _judge_lags(lags: list[int], series: pd.Series, candidates: list[list[int]])
 
 @task(
     hint='helpers.backtest(LinearRegression(), series, lags=lags).mae["model"] scores one.',
-    why="It found each series' real memory, and was not tempted by sixty lags.",
+    why=(
+        "A backtest scores each candidate on days that it was not fitted to, so a long list of "
+        "lags gets no credit for fitting noise."
+    ),
     trials=_memories,
     judge=_judge_lags,
 )

@@ -1,9 +1,14 @@
+import numpy as np
 import pandas as pd
 from pytest import approx
+from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 
+from tools.claims import Claim
+from tools.claims.lesson_07 import COUNTS, HOLIDAYS, RESIDUALS, WAVES, error
+
 from ..answers import marking_tests
-from .running import run
+from .running import comparison_tests, run, setting_tests
 
 OTHER_SETTINGS = {"seed": 1, "test_days": 180, "horizon": 14, "level": 0.8}
 
@@ -17,6 +22,7 @@ def test_features():
     assert n.spectrum[n.spectrum.index < 3].idxmax() == approx(7 / 3, abs=0.02)
     assert n.added.abs().nlargest(5).index.tolist() == [7, 1, 6, 8, 14]
     assert n.replay.forecasts["model"].tolist() == approx(n.by_hand)
+    assert n.replay.misses()["model"].tolist() == approx(-n.scores)
     assert {pd.Timestamp("2004-12-25"), pd.Timestamp("2005-03-27")} <= set(n.days[-270:])
     assert n.weekly_errors[:4].is_monotonic_decreasing
     assert n.weekly_errors["3 pairs"] == approx(n.weekly_errors["indicators"])
@@ -26,38 +32,86 @@ def test_features():
     assert n.hybrid.predict(n.calendar) == approx(n.summed)
 
 
-def test_choosing():
+def test_the_hybrids():
     n = run("07")
-    errors = n.validation
-    assert n.winner == "+ yearly waves"
-    assert errors.iloc[:4].diff().nsmallest(2).index.tolist() == ["+ lags 1 and 7", "+ holidays"]
-    assert 0.97 < errors[n.winner] / errors["+ holidays"] < 1
-    assert errors["linear, no lags"] == approx(4375, abs=0.5)
-    assert errors["linear, no lags"] < errors["hybrid, no lags"] < errors["hybrid, with lags"]
-    assert errors["hybrid, with lags"] > 5800 > 1.5 * errors["boosting, with lags"]
-    assert (n.rows["model"] > n.rows["actual"]).mean() > 0.75
+    assert np.sign(n.meaning["residual"]).tolist() == [1, -1]
+    errors, biases = pd.DataFrame(n.three_ways).to_numpy()
+    assert errors[2] < errors[0] < errors[1]
+    assert 0 < biases[2] < biases[0] < biases[1]
     before, counts = n.calendar.iloc[:-270], n.history.iloc[:-270]
     alone, together = (
         LinearRegression().fit(X, counts).coef_[0] for X in (before[["time"]], before)
     )
     assert alone > 1.5 * together
+
+
+def test_the_fair_hybrid_scores_as_one_with_shifted_residuals():
+    n = run("07")
+    counts, misses = n.history, []
+    for start in range(len(counts) - 270, len(counts), 30):
+        steps = np.arange(len(counts))
+        residuals = counts - np.polyval(np.polyfit(steps[7:start], counts[7:start], 1), steps)
+        X = n.others.assign(yesterday=residuals.shift(1), last_week=residuals.shift(7))
+        trees = GradientBoostingRegressor(random_state=0).fit(X[7:start], residuals[7:start])
+        misses.extend(trees.predict(X[start : start + 30]) - residuals[start : start + 30])
+    # The columns come in another order, which breaks the trees' ties another way.
+    assert n.validation[RESIDUALS] == approx(np.abs(misses).mean(), rel=0.02)
+
+
+def well_behind(hybrid):
+    return Claim(
+        "the hybrid is well behind", "origins", lambda n: error(n, hybrid) > 1.1 * error(n, WAVES)
+    )
+
+
+def test_the_rule_refuses_a_claim_that_needs_a_handicapped_rival():
+    assert well_behind(COUNTS).tried(7).holds
+    fairly = well_behind(RESIDUALS).tried(7)
+    assert fairly.trials == 10
+    assert not fairly.holds
+
+
+def test_none_of_the_best_three_is_reliably_ahead_of_another():
+    n = run("07")
+    assert set(n.leaders) == set(n.by_round.idxmin(axis=1)) == {HOLIDAYS, WAVES, RESIDUALS}
+    assert np.ptp(n.by_round.mean(axis=1)) > 3 * np.ptp(n.by_round, axis=1).max()
+    for one, other in [(HOLIDAYS, WAVES), (HOLIDAYS, RESIDUALS), (WAVES, RESIDUALS)]:
+        assert 2 < (error(n, one) < error(n, other)).sum() < 8
+
+
+def test_choosing():
+    n = run("07")
+    assert n.winner == WAVES
+    assert 0.97 < n.validation[WAVES] / n.validation[HOLIDAYS] < 1
     chosen, yesterday, last_week, simple = n.final
     assert (yesterday, last_week, simple) == approx((9363, 3214, 1988), abs=0.5)
-    assert max(simple, n.without_waves) < chosen < last_week
+    assert max(simple, n.post_mortem[HOLIDAYS]) < chosen < last_week
+    assert n.post_mortem[HOLIDAYS] == approx(simple, rel=0.01)
     assert not n.vehicles.index[-90:].isin(n.holiday_dates).any()
 
 
 def test_weeks_ahead():
     n = run("07")
-    validation, locked = n.on_validation.errors, n.on_locked.errors
-    assert (validation["model"] < validation["seasonal_naive"]).all()
-    assert (locked["model"] > locked["seasonal_naive"]).mean() > 0.8
-    assert n.on_locked.mae[["model", "seasonal_naive"]].tolist() == approx([4278, 3575], abs=0.5)
-    assert n.on_locked.mae["model"] == approx(n.on_validation.mae["model"], rel=0.05)
-    assert n.on_locked.mae["seasonal_naive"] < 0.6 * n.on_validation.mae["seasonal_naive"]
-    assert n.held.mean() > 0.93
+    validation, test = n.long_range["validation days"], n.long_range["test days"]
+    assert validation["model"] < validation["linear, no waves"] < validation["seasonal_naive"]
+    assert test["linear, no waves"] < test["seasonal_naive"] < test["model"]
+    assert test["model"] == approx(validation["model"], rel=0.05)
+    assert test["seasonal_naive"] == approx(3575, abs=0.5)
+    assert test["seasonal_naive"] < 0.6 * validation["seasonal_naive"]
+    assert 0.9 < n.held.mean() < 0.95
     assert len(n.outlook) == 28
-    assert n.margins.iloc[-1] > n.margins.iloc[0]
 
 
+def test_christmas_and_easter_are_the_hard_days():
+    replay = run("07").chosen["validation days"]
+    dates, misses = replay.forecasts["date"], replay.misses()
+    christmas = dates.between("2004-12-24", "2005-01-02")
+    easter = dates.between("2005-03-25", "2005-03-28")
+    for days in christmas, easter:
+        assert misses["seasonal_naive"][days].mean() > 2 * misses["seasonal_naive"].median()
+    assert misses["model"][christmas].mean() > 2 * misses["model"].median()
+
+
+test_a_comparison_holds_elsewhere = comparison_tests(7)
+test_it_runs_at_the_ends_of_each_range = setting_tests(7)
 test_an_answer_is_marked_rightly = marking_tests(7)
