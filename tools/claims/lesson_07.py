@@ -20,7 +20,7 @@ _excesses: dict[tuple[str, int], pd.DataFrame] = {}
 def _excess(n: Any, name: str, horizon: int = 1) -> pd.DataFrame:
     """Each method's forecast minus the count, indexed by the origin of its fit."""
     if (name, horizon) not in _excesses:
-        seasons = {season: (n.linear, made, []) for season, made in n.weekly.items()}
+        seasons = {season: (n.linear, made, ()) for season, made in n.weekly.items()}
         model, features, lags = (n.candidates | seasons)[name]
         how = {"features": features, "lags": lags, "horizon": horizon, "refit_every": DAYS_EACH}
         rows = helpers.backtest(model, n.vehicles, test_size=ORIGINS * DAYS_EACH, **how).forecasts
