@@ -2,20 +2,40 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression
 
-import helpers
-
-from ..marking import UP_DOWN_SAME, Trials, direction, prediction, reads_ahead, require, task
+from ..marking import Trials, prediction, reads_ahead, require, task
 from ..marking.forms import difference
+from ..marking.leaks import Experiment
 from ..parameters import Parameter
 from .scoring import require_values
 
 DATA = "bikes"
-PARAMETERS = {"window_days": Parameter(7, 2, 60), "first_test_month": Parameter(11, 7, 12)}
+PARAMETERS = {"window_days": Parameter(7, 2, 60), "first_test_month": Parameter(3, 3, 12)}
 _COUNTS = "bikers", "casual", "registered"
 _MEASURED = *_COUNTS, "temperature", "humidity", "wind", "weather"
-_A_DAY_OLD = (reads_ahead(*_MEASURED, notice="24h"),)
+
+
+def _is_whole_year(bikes: pd.DataFrame) -> bool:
+    return bool(bikes.index[0].month == 1)
+
+
+def _once(experiment: Experiment) -> Experiment:
+    """An experiment calls the answer many times, so it skips the trial on later months."""
+    return lambda answer, bikes: experiment(answer, bikes) if _is_whole_year(bikes) else None
+
+
+def _known_ahead(notice: str) -> Experiment:
+    return _once(reads_ahead(*_MEASURED, notice=notice))
+
+
+def _error(forecast: pd.Series, bikes: pd.DataFrame) -> float:
+    """The average of the monthly errors, after two months in which windows may fill."""
+    misses = (forecast - bikes["bikers"]).abs()
+    return float(misses.groupby(misses.index.month).mean().iloc[2:].mean())
+
+
+def _last_week(bikes: pd.DataFrame) -> pd.Series:
+    return bikes["bikers"].asfreq("h").ffill().shift(7 * 24)
 
 
 def _require_same(feature: pd.Series, right: pd.Series) -> None:
@@ -39,7 +59,7 @@ def _by_rows(bikes: pd.DataFrame) -> pd.Series:
     hint='A window can be a length of time, such as "24h". On an hourly grid, a day is 24 rows.',
     why="Its newest count is a day old, whatever hours are missing.",
     other_rows=_last_weeks,
-    experiments=_A_DAY_OLD,
+    experiments=(_known_ahead("24h"),),
     agree=_require_same,
     mistakes={
         "That counts rows, and some hours have no row.": _by_rows,
@@ -60,7 +80,7 @@ def day_old_mean(bikes: pd.DataFrame) -> pd.Series:
     hint="Group by bikes.index.hour. In each group, shift by one and take .expanding().mean().",
     why="Each day gets the mean of the days before it, just as it would have at the time.",
     other_rows=_last_weeks,
-    experiments=_A_DAY_OLD,
+    experiments=(_known_ahead("24h"),),
     agree=_require_same,
     mistakes={
         "Your mean runs over all hours. Put the shift and the mean inside transform.": (
@@ -74,32 +94,28 @@ def hour_so_far(bikes: pd.DataFrame) -> pd.Series:
 
 
 @prediction(
-    options=UP_DOWN_SAME,
-    outcome=direction(2),
-    hint="Does rain at five today say much about rain at five tomorrow?",
-    why="Showers don't keep appointments. And the season's warmth is in the recent counts already.",
+    options=("mean", "last week"),
+    outcome=lambda errors: errors.idxmin(),
+    hint="Averaging removes noise. But which ten days go into the mean for 08:00 on a Sunday?",
+    why="Mixing the two kinds of day gives Sundays a rush hour, and blunts Monday's. "
+    "A group mean is only as good as its groups.",
     digits=1,
 )
-def stale_weather(bikes: pd.DataFrame) -> pd.Series:
-    logs, slots = np.log(bikes["bikers"]), [bikes.index.hour, bikes["working_day"]]
-    usual = logs.groupby(slots).transform(lambda own: own.shift().rolling(10, 1).mean())
-    weather = pd.get_dummies(bikes[["temperature", "humidity", "weather"]], dtype=float)
-    stale = weather.asfreq("h").ffill().shift(24)
-    tables = {"error with no weather": usual.to_frame()}
-    tables["with yesterday's"] = usual.to_frame().join(stale)
-    errors = {}
-    for name, X in tables.items():
-        train, test = X[:"2011-10"].dropna(), X["2011-11":]
-        predicted = np.exp(LinearRegression().fit(train, logs[train.index]).predict(test))
-        errors[name] = (bikes["bikers"][test.index] - predicted).abs().mean()
-    return pd.Series(errors)
+def hour_alone(bikes: pd.DataFrame) -> pd.Series:
+    hires = bikes["bikers"]
+    by_hour = hires.groupby(hires.index.hour)
+    mean = by_hour.transform(lambda own: own.shift().rolling(10, min_periods=1).mean())
+    last_week = hires.asfreq("h").ffill().shift(7 * 24)
+    forecasts = pd.DataFrame({"mean": mean, "last week": last_week})
+    misses = forecasts.sub(hires, axis=0).abs().loc["2011-03":]
+    return misses.groupby(misses.index.month).mean().mean()
 
 
 @task(
     hint="Put the counts on an hourly grid, fill each gap from before it, and then shift.",
     why="A forecast for six hours ahead may use this, and one for tomorrow may not.",
     other_rows=_last_weeks,
-    experiments=(reads_ahead(*_MEASURED, notice="6h"),),
+    experiments=(_known_ahead("6h"),),
     mistakes={
         "That counts rows, and some hours have no row.": lambda bikes: bikes["bikers"].shift(6),
         "Where that hour has no row, take the one before.": lambda bikes: bikes["bikers"].shift(
@@ -133,18 +149,14 @@ def _knows_the_rain(forecast: Callable[..., pd.Series], bikes: pd.DataFrame) -> 
     )
 
 
-def _error(forecast: pd.Series, bikes: pd.DataFrame) -> float:
-    return (forecast - bikes["bikers"])["2011-11":].abs().mean()
-
-
 def _judge_forecast(forecast: pd.Series, bikes: pd.DataFrame) -> None:
-    require_values(forecast["2011-11":])
+    require_values(forecast[forecast.index.month >= bikes.index[0].month + 2])
     error = _error(forecast, bikes)
-    missed = f"it is off by {error:.1f} hires an hour in November and December"
-    if bikes["bikers"].equals(helpers.load_dataset(DATA)["bikers"]):
-        require(error < 42, f"{missed}.")
+    missed = f"it is off by {error:.1f} hires an hour"
+    if _is_whole_year(bikes):
+        require(error < 42, f"{missed} from March to December.")
     else:
-        naive = _error(bikes["bikers"].asfreq("h").ffill().shift(7 * 24), bikes)
+        naive = _error(_last_week(bikes), bikes)
         require(
             error < naive,
             f"{missed}, and last week's count by {naive:.1f}. Work out your forecast inside your "
@@ -154,13 +166,16 @@ def _judge_forecast(forecast: pd.Series, bikes: pd.DataFrame) -> None:
 
 
 @task(
-    hint="Last week's count is one noisy number. Average several hours that are like this one.",
-    why="One good group mean, with no model at all, is most of the way to our best forecast.",
+    hint="Last week's count is known in time, but it is one noisy number. So is the count of "
+    "the week before. Average a few of them.",
+    why="The same hour of the same weekday is a group whose newest value is a week old. "
+    "Averaging a few weeks smooths out the odd wet day, and still follows the seasons.",
     trials=_two_schemes,
-    experiments=(*_A_DAY_OLD, _knows_the_rain),
+    experiments=(_known_ahead("7D"), _once(_knows_the_rain)),
     judge=_judge_forecast,
     version=2,
 )
 def no_model(bikes: pd.DataFrame) -> pd.Series:
-    alike = bikes["bikers"].groupby([bikes.index.hour, bikes["working_day"]])
-    return alike.transform(lambda counts: counts.shift().ewm(halflife=3).mean())
+    every_hour = bikes["bikers"].asfreq("h").ffill()
+    earlier = [every_hour.shift(weeks * 7 * 24) for weeks in [1, 2, 3, 4]]
+    return pd.concat(earlier, axis=1).mean(axis=1).reindex(bikes.index)

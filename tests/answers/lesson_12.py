@@ -31,7 +31,7 @@ def day_old_mean(bikes):
 
 # %% day_old_mean wrong: mean of the logs
 def day_old_mean(bikes):
-    return every_hour.rolling("24h").mean().shift(24)
+    return np.log(every_hour).rolling("24h").mean().shift(24)
 
 
 # %% day_old_mean leak: would not be known yet
@@ -47,12 +47,12 @@ def hour_so_far(bikes):
 
 # %% hour_so_far right
 def hour_so_far(bikes):
-    return hires.groupby(hour).transform(lambda own: own.shift().expanding().mean())
+    return hires.groupby(table["hour"]).transform(lambda own: own.shift().expanding().mean())
 
 
 # %% hour_so_far right
 def hour_so_far(bikes):
-    parts = [own.expanding().mean().shift() for _, own in bikes["bikers"].groupby(hour)]
+    parts = [own.expanding().mean().shift() for _, own in bikes["bikers"].groupby(table["hour"])]
     return pd.concat(parts)
 
 
@@ -74,16 +74,16 @@ def hour_so_far(bikes):
 
 # %% hour_so_far leak: would not be known yet
 def hour_so_far(bikes):
-    return bikes["bikers"].groupby(hour).transform(lambda own: own.expanding().mean())
+    return bikes["bikers"].groupby(table["hour"]).transform(lambda own: own.expanding().mean())
 
 
 # %% hour_so_far leak: It takes hires
 def hour_so_far(bikes):
-    return hires.groupby(hour).transform("mean")
+    return hires.groupby(table["hour"]).transform("mean")
 
 
-# %% stale_weather right
-prediction = "same"
+# %% hour_alone right
+prediction = "last week"
 
 
 # %% six_hours_old right
@@ -123,34 +123,49 @@ def six_hours_old(bikes):
 
 # %% no_model right
 def no_model(bikes):
+    alike = bikes["bikers"].groupby([bikes.index.hour, bikes.index.day_of_week])
+    return pd.concat([alike.shift(weeks) for weeks in range(1, 5)], axis=1).mean(axis=1)
+
+
+# %% no_model right
+def no_model(bikes):
+    alike = bikes["bikers"].groupby(table["slot"])
+    return alike.transform(mean_of_last_ten).asfreq("h").ffill().shift(7 * 24)
+
+
+# %% no_model right
+def no_model(bikes):
     slots = bikes.groupby([bikes.index.hour, "working_day"])["bikers"]
-    return pd.concat([slots.shift(k) for k in range(1, 8)], axis=1).median(axis=1)
+    return pd.concat([slots.shift(k) for k in range(7, 14)], axis=1).median(axis=1)
 
 
 # %% no_model right
 def no_model(bikes):
-    alike = np.log(bikes["bikers"]).groupby([hour, bikes["working_day"]])
-    return np.exp(alike.transform(lambda own: own.shift().rolling(10, min_periods=1).mean()))
-
-
-# %% no_model right
-def no_model(bikes):
-    counts = bikes["bikers"]
-    slots = counts.groupby([bikes.index.hour, bikes["working_day"]])
-    typical = slots.transform(lambda own: own.shift().rolling(10, min_periods=1).mean())
-    lately = counts.rolling("7D").sum() / typical.rolling("7D").sum()
-    return typical * lately.asfreq("h").ffill().shift(24) ** 0.25
+    counts = bikes["bikers"].asfreq("h").ffill()
+    wet_last_week = bikes["weather"].str.contains("rain").astype(int).asfreq("h").ffill().shift(168)
+    return sum(counts.shift(168 * k) for k in [1, 2, 3]) / 3 * (1 + 0.1 * wet_last_week)
 
 
 # %% no_model hint
 def no_model(bikes):
-    alike = bikes.groupby([bikes.index.hour, "working_day"])["bikers"]
-    return alike.transform(lambda own: own.shift().rolling(5).mean())
+    counts = bikes["bikers"].asfreq("h").ffill()
+    return (counts.shift(168) + counts.shift(2 * 168)) / 2
 
 
-# %% no_model wrong: it is off by 47.6
+# %% no_model wrong: it is off by 45.9
 def no_model(bikes):
     return bikes["bikers"].asfreq("h").ffill().shift(168)
+
+
+# %% no_model wrong: has no finite value
+def no_model(bikes):
+    counts = bikes["bikers"].asfreq("h")
+    return (counts.shift(168) + counts.shift(2 * 168)) / 2
+
+
+# %% no_model leak: would not be known yet
+def no_model(bikes):
+    return bikes["bikers"].groupby(table["slot"]).transform(mean_of_last_ten)
 
 
 # %% no_model leak: would not be known yet
@@ -160,22 +175,22 @@ def no_model(bikes):
 
 # %% no_model leak: would not be known yet
 def no_model(bikes):
-    alike = bikes["bikers"].groupby([bikes.index.hour, bikes["working_day"]])
-    usual = alike.transform(lambda own: own.shift().ewm(halflife=3).mean())
-    return usual * np.where(bikes["weather"].str.contains("rain"), 0.7, 1)
+    counts = bikes["bikers"].asfreq("h").ffill()
+    mean = (counts.shift(168) + counts.shift(2 * 168)) / 2
+    return mean * (1 - 0.3 * bikes["weather"].str.contains("rain"))
 
 
-# %% no_model leak: It takes hires
+# %% no_model leak: It takes table
 def no_model(bikes):
-    return hires
+    return table["usual"]
 
 
 # %% no_model leak: beforehand
-means = hires[is_test].groupby([hour, bikes["working_day"]]).mean().to_dict()
+means = hires.groupby([table["slot"], hires.index.month]).transform("mean").to_dict()
 
 
 def no_model(bikes):
-    return [means[slot] for slot in zip(bikes.index.hour, bikes["working_day"], strict=False)]
+    return [means[time] for time in bikes.index]
 
 
 # %% no_model leak: beforehand
@@ -185,13 +200,5 @@ def no_model(bikes):
 
 # %% no_model leak: it really rained
 def no_model(bikes):
-    alike = bikes["bikers"].groupby([hour, bikes["working_day"]])
-    usual = alike.transform(lambda own: own.shift().ewm(halflife=3).mean())
-    return usual * (1 - 0.4 * weather["weather_light rain/snow"])
-
-
-# %% no_model right
-def no_model(bikes):
-    alike = bikes["bikers"].groupby([hour, bikes["working_day"]])
-    usual = alike.transform(lambda own: own.shift().ewm(halflife=3).mean())
-    return usual * (1 - 0.05 * stale["weather_light rain/snow"])
+    counts = bikes["bikers"].asfreq("h").ffill()
+    return (counts.shift(168) + counts.shift(2 * 168)) / 2 * (1 - 0.4 * table["wet"])
