@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.feature_selection import RFE
+from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, SplineTransformer, StandardScaler
@@ -13,10 +15,8 @@ from sklearn.preprocessing import OneHotEncoder, SplineTransformer, StandardScal
 import helpers
 
 from ..marking import (
-    UP_DOWN_SAME,
     Trials,
     as_table,
-    direction,
     prediction,
     reads_other_rows,
     reads_target,
@@ -41,7 +41,7 @@ def _houses() -> tuple[pd.DataFrame, pd.Series]:
 
 @task(
     hint='The two columns are "area" and "rooms".',
-    why="It says whether the rooms are large, and rooms then no longer has to.",
+    why="The area is strongly correlated with the number of rooms. The area per room hardly is.",
     trials=lambda _: {"the houses": (_houses()[0],)},
     experiments=(reads_target("price"), reads_other_rows),
     agree=partial(require_like, what="the area divided by the number of rooms"),
@@ -56,17 +56,23 @@ def room_size(houses: pd.DataFrame) -> pd.Series:
 
 
 @prediction(
-    options=UP_DOWN_SAME,
-    outcome=direction(0.002),
-    hint="The model is fitted afresh. Is anything about the house now unknown to it?",
-    why="The copy takes over. A column can be what a model leans on most, and yet not be needed.",
+    options=("rooms", "noise"),
+    outcome=lambda falls: str(falls.idxmax()),
+    hint="Trees can learn their training rows by heart. Which column best tells those rows apart?",
+    why=(
+        "Every house has its own random number, which the trees use to learn its price by heart. "
+        "That is no help with new houses, so importance is measured on held-out rows."
+    ),
     digits=3,
 )
-def without_area(houses: pd.DataFrame) -> pd.Series:
+def shuffled_in_training(houses: pd.DataFrame) -> pd.Series:
     houses = houses.query("year_sold < 2010")
-    X = houses[["area", "quality", "year_built"]].assign(area_m2=(houses["area"] / 10.764).round())
-    sets = {"R² with both": list(X), "without area": list(X.drop(columns="area"))}
-    return helpers.ablation(LinearRegression(), X, np.log(houses["price"]), sets)["cv_r2"]
+    noise = np.random.default_rng(0).normal(size=len(houses))
+    X = houses[["area", "quality", "year_built", "rooms"]].assign(noise=noise)
+    y = np.log(houses["price"])
+    trees = HistGradientBoostingRegressor().fit(X, y)
+    falls = permutation_importance(trees, X, y, n_repeats=2, random_state=0).importances_mean
+    return pd.Series(falls, index=X.columns)[["rooms", "noise"]]
 
 
 def _chosen(selector: Any, X: pd.DataFrame, y: pd.Series) -> set[str]:
@@ -105,7 +111,7 @@ def _judge_selector(selector: Any) -> None:
 
 @task(
     hint="A pipeline can end in a selector. Put StandardScaler before RFE.",
-    why="It is a step like any other, so cross-validation can test the choosing too.",
+    why="Scaling takes the units out of the choice, and the pipeline makes one step of two.",
     trials=lambda _: {"the ten numbers": ()},
     judge=_judge_selector,
     version=2,
@@ -158,7 +164,7 @@ def _judge_columns(columns: Any) -> None:
         "Build it like parts. Add year_remodelled and basement_finished to the numbers, and "
         "sale_condition and zoning to the labels."
     ),
-    why="Your columns bring a ridge regression to 0.91, which is good practice for the capstone.",
+    why="It is built like parts, with new columns such as the zoning and the year of remodelling.",
     trials=lambda _: {"the houses": ()},
     judge=_judge_columns,
     version=2,

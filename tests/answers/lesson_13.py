@@ -34,8 +34,8 @@ def room_size(houses):
     return houses["price"] / houses["rooms"]
 
 
-# %% without_area right
-prediction = "same"
+# %% shuffled_in_training right
+prediction = "noise"
 
 
 # %% three_questions right
