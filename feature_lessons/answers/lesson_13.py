@@ -7,7 +7,6 @@ from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.feature_selection import RFE
-from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, SplineTransformer, StandardScaler
@@ -15,8 +14,10 @@ from sklearn.preprocessing import OneHotEncoder, SplineTransformer, StandardScal
 import helpers
 
 from ..marking import (
+    UP_DOWN_SAME,
     Trials,
     as_table,
+    direction,
     prediction,
     reads_other_rows,
     reads_target,
@@ -56,11 +57,11 @@ def room_size(houses: pd.DataFrame) -> pd.Series:
 
 
 @prediction(
-    options=("rooms", "noise"),
-    outcome=lambda falls: str(falls.idxmax()),
-    hint="Trees can learn their training rows by heart. Which column best tells those rows apart?",
+    options=UP_DOWN_SAME,
+    outcome=direction(0.01),
+    hint="Trees can learn their training rows by heart. What helps them to tell those rows apart?",
     why=(
-        "Every house has its own random number, which the trees use to learn its price by heart. "
+        "Every house has its own random number, which helps the trees to memorise its price. "
         "That is no help with new houses, so importance is measured on held-out rows."
     ),
     digits=3,
@@ -68,11 +69,11 @@ def room_size(houses: pd.DataFrame) -> pd.Series:
 def shuffled_in_training(houses: pd.DataFrame) -> pd.Series:
     houses = houses.query("year_sold < 2010")
     noise = np.random.default_rng(0).normal(size=len(houses))
-    X = houses[["area", "quality", "year_built", "rooms"]].assign(noise=noise)
+    X = houses[["area", "quality", "year_built"]].assign(noise=noise)
     y = np.log(houses["price"])
     trees = HistGradientBoostingRegressor().fit(X, y)
-    falls = permutation_importance(trees, X, y, n_repeats=2, random_state=0).importances_mean
-    return pd.Series(falls, index=X.columns)[["rooms", "noise"]]
+    spoilt = X.assign(noise=np.random.default_rng(1).permutation(noise))
+    return pd.Series({"training R²": trees.score(X, y), "shuffled": trees.score(spoilt, y)})
 
 
 def _chosen(selector: Any, X: pd.DataFrame, y: pd.Series) -> set[str]:

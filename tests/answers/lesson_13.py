@@ -35,7 +35,7 @@ def room_size(houses):
 
 
 # %% shuffled_in_training right
-prediction = "noise"
+prediction = "down"
 
 
 # %% three_questions right

@@ -124,15 +124,15 @@ def recasts_hardly_overlap(n: Any) -> Trials:
         yield all(count.corr(a) > 0.75 and abs(count.corr(a / count)) < 0.3 for count, a in pairs)
 
 
-@claim('Which will seem more important, `"rooms"` or `"noise"`?', over="splits")
-def noise_wins_only_in_training(n: Any) -> Trials:
+@claim("we shuffle the random numbers among the *training* houses", over="splits")
+def noise_matters_only_in_training(n: Any) -> Trials:
     for s in _splits():
         noise = np.random.default_rng(s.seed).normal(size=len(n.X))
-        X = n.X[["area", "quality", "year_built", "rooms"]].assign(noise=noise)
+        X = n.X[["area", "quality", "year_built"]].assign(noise=noise)
         train = X.loc[s.train.index]
         trees = clone(n.boosting).fit(train, s.y_train)
-        rooms, random = (trees.score(n.shuffled(train, [c]), s.y_train) for c in ["rooms", "noise"])
-        yield random < rooms and s.fall(trees, ["noise"], X.loc[s.test.index]) < 0.005
+        before, after = (trees.score(t, s.y_train) for t in (train, n.shuffled(train, ["noise"])))
+        yield before - after > 0.01 > s.fall(trees, ["noise"], X.loc[s.test.index])
 
 
 @claim("Either garage column can go at almost no cost", over="splits")
