@@ -50,7 +50,7 @@ def test_the_curve_by_hand_is_scikit_learns():
     table, areas = n.X_test.astype(float), n.our_curve.index
     theirs = partial_dependence(n.splines, table, ["area"], custom_values={"area": areas})
     assert n.our_curve.tolist() == approx(theirs["average"][0])
-    assert n.gaps.abs().max() < 0.0005
+    assert n.differences.abs().max() < 0.0005
 
 
 test_a_comparison_holds_elsewhere = comparison_tests(13)

@@ -161,7 +161,7 @@ def rooms_stands_in(n: Any) -> Trials:
         yield s.cost("rooms") < 0.005 and s.cost("area", "rooms") > s.cost("area") + 0.01
 
 
-@claim("But it explains only a small part of the gap", over="splits")
+@claim("But it explains only a small part of the difference", over="splits")
 def rooms_explains_little(n: Any) -> Trials:
     for s in _splits():
         area = s.cost("area")
@@ -248,7 +248,7 @@ def _final_models() -> list[SimpleNamespace]:
 
 def _curve(model: Any, table: pd.DataFrame, column: str) -> np.ndarray:
     """The lesson's `effect_curve`, from one call of `predict`, which is quicker."""
-    values = np.linspace(*table[column].quantile([0.02, 0.98]).to_numpy(), num=15)
+    values = np.linspace(table[column].quantile(0.02), table[column].quantile(0.98), 15)
     stacked = pd.concat([table.assign(**{column: value}) for value in values], ignore_index=True)
     return np.asarray(model.predict(stacked).reshape(len(values), -1).mean(axis=1))
 
