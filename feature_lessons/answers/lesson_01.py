@@ -210,7 +210,7 @@ def unseen_year(stations: pd.DataFrame, year: int) -> float:
     hint="A row number is not weather. But what could a tree look up with it?",
     why=(
         "The trees use the row number to look up the drift on nearby training days. A feature "
-        "with no meaning can raise a shuffled score, and it would be useless for a new year."
+        "with no meaning can raise a shuffled score. A new year has no such days to look up."
     ),
     digits=1,
 )
@@ -251,7 +251,7 @@ def _judge_pair(pair: list[str], stations: pd.DataFrame) -> None:
         "itertools.combinations(names, 2) lists the pairs. Give them to helpers.ablation, with "
         "cv=LeaveOneGroupOut() and the years as groups."
     ),
-    why="Each time, your pair was within 0.01 of the best R² for unseen years.",
+    why="Two good stations may repeat each other, so each pair is scored, on unseen years.",
     trials=_changed_networks,
     judge=_judge_pair,
     mistakes={

@@ -88,7 +88,7 @@ def vif_of(features: pd.DataFrame, name: str) -> float:
     hint="Among ships of much the same size, how much of the variation in cabins is down to size?",
     why=(
         "Most of what the size columns share is the difference between small ships and large ones. "
-        "A VIF describes your sample, not the features as such."
+        "A VIF describes a sample, not the features as such."
     ),
     digits=1,
 )

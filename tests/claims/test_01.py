@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 from pytest import approx
+from statsmodels.formula.api import ols
 
 from ..answers import marking_tests
-from .running import real, real_and_simulated, run
+from .running import comparison_tests, real, real_and_simulated, run, setting_tests
 
 OTHER_SETTINGS = {"seed": 1, "test_size": 0.4}
 
@@ -18,6 +19,7 @@ def test_walkthrough(simulated):
     assert n.correlations.drop(lowland)[lowland].max(axis=None) < 0.6
     assert n.ranking.index.tolist() == n.five
     assert np.ptp(list(n.trial.values())) < 5
+    assert simulated or n.trial["linear"] + 1 < min(n.trial["neighbours"], n.trial["boosting"])
     alone, together, dated = n.alone["test"], n.together["test"], n.dated["test"]
     assert alone["TG585"] < 15 < 66.6 < alone.iloc[1:].min()
     assert alone.max() + 2 < together["best two"] > together["best three"] - 1.5
@@ -41,6 +43,10 @@ def test_second_look(simulated):
     assert boosting["five + all three"] < boosting["all five"] + 0.5
     assert boosting["best two"] > boosting["all five"] - 0.5
     assert linear["best two"] > boosting.max() - 0.5
+    years = n.miss_by_year.loc[1977:]
+    dates_help = years["boosting", "five + all three"] < years["boosting", "all five"]
+    line_wins = years["linear", "best two"] < years["boosting", "best two"]
+    assert set(dates_help) == set(line_wins) == {True, False}
     raw, encoded = n.date_only_by_year["test"]
     assert raw < 20 < 45 < encoded
     assert sum(abs(float(title.split()[-2])) > 0.5 for title in n.slider.values()) >= 3
@@ -60,8 +66,14 @@ def test_figures():
     assert table["test"].tolist() == approx(test, abs=0.15)  # a model seed moves these by 0.1
     assert n.unseen.iloc[:, 1].tolist() == approx([79.5, 76.0, 75.6], abs=0.15)
     assert n.unseen.iloc[0, 2] == approx(80.2, abs=0.05)
+    known, missing = n.stations[n.dates.year != 1983], n.stations.loc["1983"]
+    line = ols("TG596 ~ TG588 + TG597", known).fit()
+    miss = (missing["TG596"] - line.predict(missing)).abs().mean()
+    assert n.miss_by_year.loc[1983, ("linear", "best two")] == approx(miss)
     assert n.in_time["test"].item() == approx(67, abs=1)
     assert n.date_only_by_year["test"].tolist() == approx([1, 67], abs=0.5)
 
 
+test_a_comparison_holds_elsewhere = comparison_tests(1)
+test_it_runs_at_the_ends_of_each_range = setting_tests(1)
 test_an_answer_is_marked_rightly = marking_tests(1)

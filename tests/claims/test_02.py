@@ -2,11 +2,12 @@ import re
 
 import numpy as np
 from pytest import approx
+from statsmodels.formula.api import ols
 
 import helpers
 
 from ..answers import marking_tests
-from .running import real, real_and_simulated, run
+from .running import comparison_tests, outputs_with, real, real_and_simulated, run, setting_tests
 
 OTHER_SETTINGS = {"seed": 1, "vif_threshold": 10, "top_lines": 3}
 SIZES = ["Tonnage", "passengers", "length", "cabins"]
@@ -55,6 +56,30 @@ def test_second_look(simulated):
     assert total_later <= total
 
 
+@real_and_simulated
+def test_the_vif_and_the_bootstrap_are_reconciled(simulated):
+    n = run("02", simulated)
+    alone, full = (
+        ols(f"crew ~ {terms}", n.ships).fit() for terms in ("passengers", "+".join(n.features))
+    )
+    degrees = np.sqrt(full.df_resid / alone.df_resid)
+    textbook = full.bse["passengers"] / alone.bse["passengers"]
+    assert n.overlap == approx(5.9, abs=0.05)
+    assert n.overlap * n.better_fit == approx(textbook * degrees)
+    # These standard errors let each ship's miss have its own size, and so close the gap.
+    unequal = full.HC3_se["passengers"] / alone.HC3_se["passengers"]
+    assert n.widening == approx(unequal, rel=0.1)
+    is_large = n.ships["passengers"] > n.ships["passengers"].median()
+    for fit in (alone, full):
+        assert fit.resid[is_large].abs().mean() > 1.3 * fit.resid[~is_large].abs().mean()
+
+
+@real
+def test_the_title_follows_the_threshold():
+    shown = "".join(outputs_with(2, {"vif_threshold": 50.0}))
+    assert "Dropping at a VIF of 50 does no worse than using one column" in shown
+
+
 @real
 def test_figures():
     n = run("02")
@@ -67,4 +92,6 @@ def test_figures():
     assert (n.bootstrap["beside the others"] < 0).sum() == 399
 
 
+test_a_comparison_holds_elsewhere = comparison_tests(2)
+test_it_runs_at_the_ends_of_each_range = setting_tests(2)
 test_an_answer_is_marked_rightly = marking_tests(2)

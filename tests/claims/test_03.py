@@ -1,7 +1,10 @@
 from pytest import approx
+from statsmodels.formula.api import ols
+
+from tools.claims.lesson_03 import errors_at_origins
 
 from ..answers import marking_tests
-from .running import run
+from .running import comparison_tests, outputs_with, run, setting_tests
 
 OTHER_SETTINGS = {"lag": 7, "test_days": 30}
 
@@ -9,6 +12,9 @@ OTHER_SETTINGS = {"lag": 7, "test_days": 30}
 def test_walkthrough():
     n = run("03")
     assert (n.book_trend.coef_[0], n.book_lag.coef_[0]) == approx((3.3306, 0.4759), abs=5e-5)
+    both = ols("Hardcover ~ time + lag_1", n.books).fit()
+    assert n.book_both.coef_ == approx(both.params.iloc[1:].tolist())
+    assert n.book_both.coef_ == approx([3.35, -0.03], abs=0.005)
     lower, fitted, higher = n.squared_errors.values()
     assert lower > fitted < higher
     assert n.days_spanned == len(n.traffic) == 747
@@ -38,4 +44,19 @@ def test_second_look():
     assert n.leaky_r**2 > n.honest_r**2 + 0.03
 
 
+def test_other_times_of_year_differ_as_the_text_says():
+    maes = [errors["MAE"] for errors in errors_at_origins(run("03"))]
+    assert sum(mae["same as last week"] > mae.iloc[:2].min() / 2 for mae in maes) >= 4
+    assert {mae["article's lag"] < mae["same as yesterday"] for mae in maes} == {True, False}
+
+
+def test_another_lag_is_not_called_the_articles():
+    shown = "".join(outputs_with(3, {"lag": 7}))
+    assert "echoes the series, 7 days late" in shown
+    assert "lag 7 alone" in shown
+    assert "Last week's value beats both of the article's models" in shown
+
+
+test_a_comparison_holds_elsewhere = comparison_tests(3)
+test_it_runs_at_the_ends_of_each_range = setting_tests(3)
 test_an_answer_is_marked_rightly = marking_tests(3)
