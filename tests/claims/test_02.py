@@ -42,7 +42,7 @@ def test_second_look(simulated):
     assert costs["drop all high VIFs"] < 0.5 < costs["drop one at a time"] < costs["cabins alone"]
     assert n.pruner.dropped_.index[-1] == "cabins"
     assert "cabins" in helpers.VIFPruner(10).fit(n.features).get_feature_names_out()
-    assert best - costs["the same, at 10"] < (best - costs["drop one at a time"]) / 2
+    assert best - costs["one at a time, at 10"] < (best - costs["drop one at a time"]) / 2
     assert n.features.columns[2] == "passengers"
     mean, spread = n.bootstrap.mean(), n.bootstrap.std()
     assert n.bootstrap["alone"].min() > 0
@@ -88,7 +88,7 @@ def test_figures():
     assert n.correlations.loc["length", "crew"] == approx(0.8959, abs=5e-5)
     names = ["no remedy", "drop one at a time", "cabins alone", "drop all high VIFs"]
     assert n.costs[names].tolist() == approx([0.92, 0.80, 0.90, 0.35], abs=0.015)
-    assert n.costs["the same, at 10"] == approx(0.895, abs=5e-4)
+    assert n.costs["one at a time, at 10"] == approx(0.895, abs=5e-4)
     assert (n.bootstrap["beside the others"] < 0).sum() == 399
 
 
