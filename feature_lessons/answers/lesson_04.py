@@ -166,7 +166,10 @@ _SLIPS: dict[str, dict[str, Any]] = {
         "make_pipeline(StandardScaler(), PolynomialFeatures(3), LinearRegression()) is the model. "
         "Fit it on one part of the split, and score it on the other."
     ),
-    why="Print the training score too: the gap is what all those columns memorised.",
+    why=(
+        "The score to report is the one on the test rows. The training score is higher, and the "
+        "gap is what all those columns memorised."
+    ),
     other_rows=lambda stores: {"its first 200 rows": (stores.iloc[:200],)},
     mistakes={words: partial(_cubic_score, **slip) for words, slip in _SLIPS.items()},
 )

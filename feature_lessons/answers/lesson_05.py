@@ -48,7 +48,10 @@ PUBLISHED = {
     "pairs": Published("Pairs above 0.8", 6, printed=False, depends_on=("pair_threshold",)),
     "top_pair": Published("Largest r between features", 0.9507, 5e-05, 4, printed=False),
     "dropped": Published(
-        "Dropped at 0.9", "displacement, weight", printed=False, depends_on=("threshold",)
+        "Dropped at 0.9",
+        "displacement, weight",
+        printed=False,
+        depends_on=("threshold",),
     ),
 }
 
@@ -69,7 +72,10 @@ def _fewer_features(raw: pd.DataFrame) -> Trials:
 
 @task(
     hint="A correlation of -0.6 is as strong as one of 0.6. Each pair is in the matrix twice.",
-    why="Some of those pairs are negative, and they repeat each other just as much.",
+    why=(
+        "Two columns with a negative r repeat each other just as much, so the sign is dropped. "
+        "Halving then counts each pair once."
+    ),
     trials=_thresholds,
     other_rows=_fewer_features,
     mistakes={
@@ -200,7 +206,10 @@ def _judge_score(score: float, X: pd.DataFrame, y: pd.Series) -> None:
 
 @task(
     hint="Put SelectKBest(f_regression, k=5) and the regression in one pipeline, and score that.",
-    why="It finds real features when they are there, and claims nothing for pure noise.",
+    why=(
+        "Inside the pipeline, each round chooses from its own training rows. So the method finds "
+        "real features when they are there, and claims nothing for pure noise."
+    ),
     trials=_haystacks,
     judge=_judge_score,
 )

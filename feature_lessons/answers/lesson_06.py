@@ -28,7 +28,7 @@ from .scoring import noise
 DATA = "cruise_ships"
 PARAMETERS = {
     "seed": seed(0),
-    "n_resamples": Parameter(100, 10, 10000),
+    "n_resamples": Parameter(100, 10, 300),
     "level": Parameter(0.9, 0.5, 0.99),
 }
 SIX = ["Age", "Tonnage", "passengers", "length", "cabins", "passenger_density"]
@@ -146,7 +146,10 @@ def _judge_tuning(model: Any) -> None:
         'In a pipeline from make_pipeline, the setting is named "lasso__alpha". Give the pipeline '
         "and the values to GridSearchCV, and return that, unfitted."
     ),
-    why="It copes with a small target and a large one, so there is no alpha to pick by hand.",
+    why=(
+        "The search is part of the model, so each fit chooses its own alpha. That lets one model "
+        "cope with a small target and a large one."
+    ),
     trials=lambda _: {"a table of 2 useful columns among 70": ()},
     judge=_judge_tuning,
     version=2,
@@ -163,7 +166,10 @@ def _limit(ships: pd.DataFrame, cabins: float, column: str, alpha: float) -> flo
 
 @task(
     hint="summary_frame has two kinds of interval. Which is for one observation?",
-    why="It allows both for doubt about the line and for how far single ships lie from it.",
+    why=(
+        "The interval for one observation allows both for doubt about the line and for how far "
+        "single ships lie from it."
+    ),
     trials=lambda ships: {f"the ships, at {n} hundred cabins": (ships, n) for n in (10, 4)},
     other_rows=lambda ships: {"40 of them, at 7 hundred": (ships.sample(40, random_state=0), 7)},
     mistakes={

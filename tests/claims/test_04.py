@@ -2,7 +2,7 @@ import numpy as np
 from pytest import approx
 
 from ..answers import marking_tests
-from .running import run
+from .running import comparison_tests, run, setting_tests
 
 OTHER_SETTINGS = {"seed": 1, "test_size": 0.4, "max_power": 3}
 
@@ -52,3 +52,5 @@ def test_second_look():
 
 
 test_an_answer_is_marked_rightly = marking_tests(4)
+test_a_comparison_holds_elsewhere = comparison_tests(4)
+test_it_runs_at_the_ends_of_each_range = setting_tests(4)

@@ -1,7 +1,7 @@
 from pytest import approx
 
 from ..answers import marking_tests
-from .running import run
+from .running import comparison_tests, run, setting_tests
 
 OTHER_SETTINGS = {
     "seed": 1,
@@ -39,3 +39,5 @@ def test_second_look():
 
 
 test_an_answer_is_marked_rightly = marking_tests(5)
+test_a_comparison_holds_elsewhere = comparison_tests(5)
+test_it_runs_at_the_ends_of_each_range = setting_tests(5)

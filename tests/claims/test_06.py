@@ -6,7 +6,7 @@ from pytest import approx
 import helpers
 
 from ..answers import marking_tests
-from .running import real, real_and_simulated, run
+from .running import comparison_tests, real, real_and_simulated, run, setting_tests
 
 OTHER_SETTINGS = {"seed": 1, "n_resamples": 10, "level": 0.8}
 
@@ -66,9 +66,13 @@ def test_figures():
     assert (n.full_fit.rsquared, n.full_fit.rsquared_adj) == approx((0.92446, 0.92146), abs=5e-6)
     assert n.comparison.loc["backward", "keeps"] == "Tonnage, passengers, length, cabins"
     assert n.spread.tolist() == approx([0.42, 1.05, 1.24], abs=0.005)
+    for selector in n.sequential, n.ours:
+        assert list(selector.get_feature_names_out()) == ["passengers", "length", "cabins"]
     assert n.sisters["Ship_name"].iloc[0] == "Conquest"
     assert n.sisters["crew"].tolist() == [19.1, 11.6, 11.6, 11.6]
     assert n.sisters[["Cruise_line", "Tonnage"]].nunique().tolist() == [1, 1]
 
 
 test_an_answer_is_marked_rightly = marking_tests(6)
+test_a_comparison_holds_elsewhere = comparison_tests(6)
+test_it_runs_at_the_ends_of_each_range = setting_tests(6)
