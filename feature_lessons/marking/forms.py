@@ -20,6 +20,8 @@ def in_form_of(expected: Any, answer: Any, given: Any) -> Any:
             return _estimator(expected, answer)
         if isinstance(expected, pd.Series | pd.DataFrame):
             return _columns(expected, answer, given)
+        if isinstance(expected, tuple):  # of several things, which its judge takes apart
+            return answer
         if isinstance(expected, list):
             return [answer] if isinstance(answer, str) else list(dict.fromkeys(answer))
         if isinstance(expected, str):

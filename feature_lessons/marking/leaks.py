@@ -34,14 +34,20 @@ class Baseline:
             distances = np.nan_to_num(np.abs(new - old), nan=np.inf, posinf=np.inf)
         return np.where(np.isclose(old, new, 1e-7, 1e-9, equal_nan=True), 0, distances)
 
+    def moves(self, after: pd.DataFrame, watched: np.ndarray, share: float = 0) -> np.ndarray:
+        """The cells of the watched rows that moved, by this `share` of their column's most."""
+        if after.shape != self.values.shape:
+            return np.broadcast_to(watched[:, None], self.values.shape)
+        distances = self._distances(after)
+        largest = np.nan_to_num(distances, posinf=0).max(axis=0)
+        return (distances > self.luck) & (distances >= share * largest) & watched[:, None]
+
     def first_move(self, result: Any, watched: np.ndarray, share: float = 0) -> str:
-        """In words, or "". A move counts from this `share` of the largest in its column."""
+        """In words, or ""."""
         after = pd.DataFrame(result)
         if after.shape != self.values.shape:
             return "your table changed its shape"
-        distances = self._distances(after)
-        largest = np.nan_to_num(distances, posinf=0).max(axis=0)
-        moved = (distances > self.luck) & (distances >= share * largest) & watched[:, None]
+        moved = self.moves(after, watched, share)
         if not moved.any():
             return ""
         row, column = np.argwhere(moved)[0]

@@ -84,12 +84,15 @@ class Lesson:
         table = published.compare(self.material.published, ours, self.simulated, self.changed)
         show_table(table, metadata={"published": table.to_dict("records")})
 
-    def check(self, name: str, answer: Any) -> None:
+    def check(self, name: str, answer: Any, *, expected: Any = None) -> None:
         """Say whether a function or a prediction is right and, if not, what is wrong with it."""
         if (exercise := self._exercise(name)) is None:
             return
         self._answers[name] = answer
-        verdict = exercise.mark(self.data, answer)
+        if isinstance(exercise, SealedTest):
+            verdict = exercise.mark(self.data, answer, expected)
+        else:
+            verdict = exercise.mark(self.data, answer)
         folded = {}
         if isinstance(exercise, Prediction) and verdict.status == "not attempted":
             folded = {"Or show what happens": exercise.settle(self.data)[1]}
@@ -111,7 +114,7 @@ class Lesson:
             metadata=record,
         )
         if verdict.table is not None:
-            show_table(verdict.table)
+            show_table(verdict.table, digits=2)
 
     def _mistakes_so_far(self, name: str, verdict: Verdict) -> list[str]:
         here, number = Path.cwd(), f"{self.material.number:02d}"

@@ -28,5 +28,6 @@ class Material:
         if isinstance(exercise, Task):
             return f'{exercise.code}\n\n\nlesson.check("{name}", {name})'
         if isinstance(exercise, SealedTest):
-            return f'lesson.check("{name}", {exercise.entry.solve.__name__})'
+            expected = "" if exercise.expected is None else f", expected={exercise.expected}"
+            return f'lesson.check("{name}", {exercise.entry.solve.__name__}{expected})'
         return f'lesson.check("{name}", {json.dumps(exercise.settle(self.load())[0])})'

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,31 +34,37 @@ class Result(NamedTuple):
 class SealedTest:
     """It opens for an answer that passes `entry`, so that a slip doesn't use up the test.
 
-    `predict(model)` gives the sealed rows' predictions, and `judge` scores them.
+    `predict(model)` gives the sealed rows' predictions, and `judge` scores them. If the solution
+    has an `expected` score, the learner must give their own too, and `judge` is handed it.
     """
 
     entry: Task
     predict: Callable[[Any], np.ndarray]
-    judge: Callable[[np.ndarray], Result]
+    judge: Callable[..., Result]
     hint: str
+    expected: float | None = None
     version: int = 1
 
     @property
     def code(self) -> str:
         return self.entry.code
 
-    def mark(self, data: pd.DataFrame, function: Any) -> Verdict:
+    def mark(self, data: pd.DataFrame, function: Any, expected: Any = None) -> Verdict:
         if function is ...:
             return Verdict("not attempted", f"The test is sealed. {_on_openings()}")
+        if self.expected is not None and not (isinstance(expected, Real) and float(expected) > 0):
+            return Verdict("not yet", "The test stays sealed until you give the score you expect.")
         if (verdict := self.entry.mark(data, function)).status != "correct":
             return Verdict(verdict.status, f"The test stays sealed. {verdict.message}")
         require_writable(Path.cwd())
         try:
             with quietly(), faults_shown(function):
-                predictions = call(self.predict, (clone(call(function, ())),))
-                result = self.judge(predictions)
+                predictions = call(self.predict, (clone(call(function, ()), safe=False),))
+                result = self.judge(predictions, *([] if self.expected is None else [expected]))
         except NotYet as fault:
-            return Verdict("not yet", f"The test stays sealed: {fault.detail}")
+            return Verdict(
+                "not yet", f"The test stays sealed: {fault.verdict.message}", fault.mistake
+            )
         fingerprint = hashlib.sha256(np.round(predictions).tobytes()).hexdigest()[:8]
         with LOG.open("a", encoding="utf-8") as log:
             print(fingerprint, result.score, file=log)

@@ -51,7 +51,8 @@ class Task:
     An answer that is tied to the notebook's own tables is excused from those, and is told so.
 
     `agree(answer, right)` replaces exact agreement. It, `judge(answer, *arguments)` and each of
-    `experiments` raise NotYet at a fault. `mistakes` maps an explanation to a function that makes
+    `experiments` raise NotYet at a fault; a judge may return a remark.
+    `mistakes` maps an explanation to a function that makes
     that mistake. Raise `version` when a saved "Correct" may no longer be true.
     """
 
@@ -62,7 +63,7 @@ class Task:
     other_rows: Callable[[pd.DataFrame], Trials] | None = None
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     experiments: tuple[Experiment, ...] = ()
-    judge: Callable[..., None] | None = None
+    judge: Callable[..., str | None] | None = None
     agree: Callable[[Any, Any], None] | None = None
     tolerance: float = 0.0
     version: int = 1
@@ -98,21 +99,22 @@ class Task:
         needed, others = self.trials(data), self.other_rows(data) if self.other_rows else {}
         tables = joined(notebook_tables(function)) if any(needed.values()) else ""
         reads = f"It takes {tables} from the notebook, and not from its own arguments"
-        if not (fault := self._fault(function, needed | others)):
+        remarks: list[str] = []
+        if not (fault := self._fault(function, needed | others, remarks)):
             untested = tables and self.judge and self.experiments
             limit = f" {reads}, so I could not test that part for leaks." if untested else ""
-            return f"I tried it on {_listed([*needed, *others])}.{limit}"
+            return " ".join([f"I tried it on {_listed([*needed, *others])}.{limit}", *remarks])
         if not tables:
             raise fault
         with quietly():
-            fault = self._fault(function, needed) if others else fault
+            fault = self._fault(function, needed, []) if others else fault
         if not fault:
             return f"I could try it on {_listed([*needed])} alone. {reads}."
         detail = fault.detail + ("" if fault.detail.endswith((".", "?")) else ".")
         note = f"{reads}, so it may not follow what I hand it."
         raise NotYet(f"{detail} {note}", fault.mistake, fault.code)
 
-    def _fault(self, function: Any, trials: Trials) -> NotYet | None:
+    def _fault(self, function: Any, trials: Trials, remarks: list[str]) -> NotYet | None:
         tries: list[_Try] = []
         name, broke = "", None
         try:
@@ -133,7 +135,7 @@ class Task:
                         experiment(partial(_result, function, one.right), *one.arguments)
                 for one in tries:
                     name = one.name
-                    self._require_pass(one, self._tolerance(tries))
+                    remarks += filter(None, [self._require_pass(one, self._tolerance(tries))])
             if broke:
                 name = broke[0]
                 raise broke[1]
@@ -150,13 +152,14 @@ class Task:
         answers, rights = [one.answer for one in tries], [one.right for one in tries]
         return max(self.tolerance, forms.rounding_of(answers, rights))
 
-    def _require_pass(self, one: _Try, tolerance: float) -> None:
+    def _require_pass(self, one: _Try, tolerance: float) -> str | None:
         if self.judge:
-            self.judge(one.answer, *one.arguments)
-        elif self.agree:
+            return self.judge(one.answer, *one.arguments)
+        if self.agree:
             self.agree(one.answer, one.right)
         elif difference := forms.difference(one.right, one.answer, tolerance):
             raise NotYet(f"{difference}.")
+        return None
 
     def _known_mistake(self, tries: list[_Try]) -> str:
         """The mistake that gives the learner's result in every trial that it got through."""

@@ -1,4 +1,4 @@
-"""The course's nine data sets, as DataFrames."""
+"""The course's data sets, as DataFrames."""
 
 from io import StringIO
 
@@ -10,18 +10,24 @@ from . import simulated
 from .downloads import DataUnavailableError, local_files
 
 BUNDLED = ["book_sales", "tunnel", "carseats", "auto_mpg", "concrete", "ames", "bikes"]
-_DATE_COLUMN = {"book_sales": "Date", "tunnel": "Day", "bikes": "time"}
+BUNDLED += ["flights", "airport_weather"]
+_DATE_COLUMN = {"book_sales": "Date", "tunnel": "Day", "bikes": "time", "airport_weather": "hour"}
 REMOTE = ["stations", "cruise_ships"]
 
 
-def load_dataset(name: str, *, fallback: str | None = None) -> pd.DataFrame:
+def load_dataset(
+    name: str, *, fallback: str | None = None, before: str | None = None
+) -> pd.DataFrame:
     """One of the course's data sets, as a DataFrame.
 
-    `book_sales`, `tunnel`, `carseats`, `auto_mpg`, `concrete`, `ames` and `bikes` come with the
-    course. `stations` and `cruise_ships` come from the folder named by `LESSONS_DATA`, else from
-    your cache, else from a download, which `LESSONS_OFFLINE=1` forbids. If they can't be had, that
-    is an error, unless `fallback="simulate"` asks for a stand-in, marked by `attrs["simulated"]`. A
-    file on this machine with the wrong hash is always an error, and such a download is never kept.
+    `book_sales`, `tunnel`, `carseats`, `auto_mpg`, `concrete`, `ames`, `bikes`, `flights` and
+    `airport_weather` come with the course. `stations` and `cruise_ships` come from the folder named
+    by `LESSONS_DATA`, else from your cache, else from a download, which `LESSONS_OFFLINE=1`
+    forbids. If they can't be had, that is an error, unless `fallback="simulate"` asks for a
+    stand-in, marked by `attrs["simulated"]`. A file on this machine with the wrong hash is always
+    an error, and such a download is never kept.
+
+    `before`, such as "2013-11-01", leaves out the rows of a dated table from that date on.
 
     >>> helpers.load_dataset("carseats").shape
     (400, 11)
@@ -33,9 +39,16 @@ def load_dataset(name: str, *, fallback: str | None = None) -> pd.DataFrame:
         table = _join_stations(texts or simulated.station_texts())
     elif name == "cruise_ships":
         table = pd.read_csv(StringIO(*texts.values())) if texts else simulated.cruise_ships()
+    elif name == "flights":
+        table = pd.read_csv(DATA / "flights.csv.gz", parse_dates=["scheduled"])
     else:
         path = DATA / f"{name}.csv"
         table = pd.read_csv(path, index_col=_DATE_COLUMN.get(name), parse_dates=True)
+    if before is not None:
+        dates = table.get("scheduled", table.index)
+        if dates.dtype.kind != "M":
+            raise ValueError(f"before needs a table with dates, and {name} has none.")
+        table = table[dates < pd.Timestamp(before)]
     table.attrs["simulated"] = bool(why_not)
     if why_not:
         table.attrs["why_simulated"] = why_not
