@@ -14,7 +14,7 @@ from .variables import cells_of
 # Allowances, in minutes. docs/instructors.md states them.
 WORD, LINE_OF_CODE, FIGURE, QUESTION = 1 / 120, 0.25, 0.5, 1
 EXERCISES, OTHER_EXERCISE = {"Predict": 2, "Fill": 3}, 5
-OPEN_WORK = [14]  # its minutes are an allowance, not a sum
+OPEN_WORK = [15]  # its minutes are an allowance, not a sum
 
 
 def words_in(prose: str) -> int:

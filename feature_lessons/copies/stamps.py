@@ -1,7 +1,7 @@
 """What a copy's notebook says of its origin, in any stored format.
 
 Format 3 has a `Stamp` as the notebook's `course` metadata, and as each cell's the fingerprint of
-its first text. Format 2 lacks the lesson, cells and settings, and format 1 has no stamps at all,
+its first text. Format 2 lacks the lesson, file, cells and settings, and format 1 has no stamps at all,
 so `earlier_formats.json` lists those.
 """
 
@@ -21,17 +21,18 @@ class Stamp(NamedTuple):
 
     format: int
     lesson: str
+    file: str
     cells: str
     settings: str
     solved: bool = False
 
 
-def stamp(notebook: Any, lesson: str, solved: bool) -> None:
+def stamp(notebook: Any, file: str, solved: bool) -> None:
     for cell in notebook.cells:
         cell.metadata["course"] = fingerprint(cell.source)
     cells = " ".join(cell.metadata.course for cell in notebook.cells)
     settings = "".join(cell.source for cell in notebook.cells if has_tag(cell, "parameters"))
-    notebook.metadata["course"] = Stamp(FORMAT, lesson, cells, settings, solved)._asdict()
+    notebook.metadata["course"] = Stamp(FORMAT, file[:2], file, cells, settings, solved)._asdict()
 
 
 def origin(cell: Mapping[str, Any]) -> str:

@@ -29,7 +29,7 @@ def prepared(path: Path, solved: bool) -> NotebookNode:
             cell.outputs, cell.execution_count = [], None
         if solved and has_tag(cell, "exercise"):
             cell.source = _material(path.name[:2]).solved_cell(str(exercise_in(cell)))
-    stamp(notebook, path.name[:2], solved)
+    stamp(notebook, path.name, solved)
     notebook.metadata.course.release = _release(path)
     return notebook
 
@@ -113,6 +113,8 @@ def _update(folder: Path, outdated: list[_Outdated], solved: bool) -> None:
         mistakes.log(folder, mistakes.saved_in(old, was.lesson))
         carried = carry_over(old, was, new, {name: e.version for name, e in exercises.items()})
         notebooks.write(new, path)
+        if path.name == was.file and not os.path.lexists(folder / source.name):
+            path = path.rename(folder / source.name)  # the course renamed it, and links to that
         _tell(path, carried, _finished(old) - _finished(new))
     _write_glossary(folder)
     print(f"Updated {counted(len(outdated), 'notebook')}. The old ones are in {archive}.")

@@ -255,16 +255,17 @@ def test_an_answer_that_relied_on_running_on_copies_cannot_spoil_the_lesson():
     assert len(ran(path)["cars"]) == 398
 
 
-def test_a_verdict_stays_unless_its_exercise_is_now_marked_more_strictly(capsys):
+def test_a_capstone_answer_arrives_in_the_project_to_be_checked_again(capsys):
     [path] = unpack("14_capstone.ipynb")
     answer = 'def price_model():\n    return mine\n\nlesson.check("price_model", price_model)'
     with Editor(path) as learner:
         learner.answer("price_model", answer, mistakes=["New rows can break your model."])
         learner.answer("sealed_test", 'lesson.check("sealed_test", price_model)', "opened")
-    assert answer in update(path)
+    assert answer in update(path.with_name("14_a_project.ipynb"))
+    assert not path.exists()
     assert "to check again: price_model" in capsys.readouterr().out
     share, mistakes = finished(capsys, "14")
-    assert share == "1/2"
+    assert share == "1/5"
     assert "14 price_model: New rows can break your model." in mistakes
 
 

@@ -21,13 +21,14 @@ SAME_TYPE = matplotlib.ft2font.__freetype_build_type__ == "local"
 def answered(number, name):
     """An exercise's cell, as a learner might fill it in."""
     if name == "sealed_test":
-        return f'lesson.check("{name}", price_model)'
+        return answers.material(number).solved_cell(name)
     source = next(a.source for a in answers_to(number) if (a.exercise, a.kind) == (name, "right"))
     return f'{source}lesson.check("{name}", {name if f"def {name}(" in source else "prediction"})'
 
 
 def text_of(cell):
-    parts = [output.get("text") or output.data["text/plain"] for output in cell.outputs]
+    shown = [output for output in cell.outputs if output.get("name") != "stderr"]  # progress
+    parts = [output.get("text") or output.data["text/plain"] for output in shown]
     return "".join(parts)
 
 

@@ -17,7 +17,7 @@ from tools.claims import claims_in
 from ..answers import answers_to
 
 every_lesson = pytest.mark.parametrize("number", answers.NUMBERS)
-CAPSTONE = 14  # a brief, with no walkthrough
+PROJECT, CAPSTONE = 14, 15  # the second is a brief, with no walkthrough
 TAUGHT = [number for number in answers.NUMBERS if number != CAPSTONE]
 GLOSSARY = (COURSE / "docs" / "glossary.md").read_text("utf-8")
 OPTION = re.compile(r"<summary>\((\w)\) (.*?)</summary><p><b>(Right|Not quite)")
@@ -86,6 +86,7 @@ def test_the_help_fades(number):
     assert labels[-1][1] == "On your own"
     first, *_, last = sources.values()
     assert 1 <= first.count("...") <= 2
+    last = sources.get("price_model", last)  # the project closes with its sealed test
     assert re.match(r"def .*:\n    return \.\.\.\n", last)
     tasks = [exercise for exercise in exercises.values() if isinstance(exercise, Task)]
     assert any(
@@ -95,7 +96,7 @@ def test_the_help_fades(number):
     assert sum("lesson.explore(" in cell.source for cell in cells(number)) == 1
 
 
-@pytest.mark.parametrize("number", range(10, CAPSTONE))
+@pytest.mark.parametrize("number", range(10, PROJECT))
 def test_a_building_lesson_checks_three_answers_for_leaks(number):
     caught = [answer.exercise for answer in answers_to(number) if answer.kind == "leak"]
     assert len(answers.material(number).exercises) >= 5
