@@ -275,11 +275,12 @@ def _judge_sealed(predictions: np.ndarray, expected: float) -> Result:
     table = pd.DataFrame({"RMSE (minutes)": scores["rmse"], "your lead": scores["lead"]})
     table["standard error, by day"] = scores["standard_error"]
     table.loc[YOURS, table.columns[1:]] = np.nan
-    score = f"an RMSE of {rmse:.1f} minutes, where {expected:.1f} was expected"
-    return Result(score, sentence, table.rename_axis("predicted by"))
+    words = f"an RMSE of {rmse:.1f} minutes, where {expected:.1f} was expected"
+    return Result(rmse, words, sentence, table.rename_axis("predicted by"))
 
 
 sealed_test = SealedTest(
+    lesson="15",
     entry=delay_model,
     predict=_predict_sealed,
     judge=_judge_sealed,

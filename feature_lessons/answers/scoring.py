@@ -50,7 +50,7 @@ def require_like(feature: pd.Series, right: pd.Series, what: str) -> None:
 
 
 def earlier_sales() -> pd.DataFrame:
-    """The Ames sales that the lessons use. The rest are the capstone's sealed test."""
+    """The Ames sales that the lessons use. The rest are lesson 14's sealed test."""
     return helpers.load_dataset("ames").query(f"year_sold < {SEALED_YEAR}").reset_index(drop=True)
 
 

@@ -143,7 +143,7 @@ class Lesson:
 
     def _standing(self, name: str, exercise: Exercise) -> Verdict:
         if isinstance(exercise, SealedTest):
-            return Verdict("opened" if exercise.was_opened() else "not attempted", "")
+            return Verdict("opened" if exercise.so_far() else "not attempted", "")
         if name not in self._answers:
             return Verdict("not attempted", "Its cell has not been run in this kernel.")
         answer = self._answers[name]

@@ -14,18 +14,17 @@ from sklearn.base import clone
 from helpers.arguments import counted
 from helpers.files import require_writable
 
+from .. import openings
 from .calling import call, faults_shown, quietly
 from .tasks import Task
 from .verdicts import NotYet, Verdict
 
-# A line for each opening: a fingerprint of its predictions and, from format 3 on, its score.
-LOG = Path("sealed-test.log")
-
 
 class Result(NamedTuple):
-    """`score` is in words, such as "an average miss of $15,000"."""
+    """`words` give the score as in "an average miss of $15,000"."""
 
-    score: str
+    score: float
+    words: str
     sentence: str
     table: pd.DataFrame
 
@@ -38,6 +37,7 @@ class SealedTest:
     has an `expected` score, the learner must give their own too, and `judge` is handed it.
     """
 
+    lesson: str
     entry: Task
     predict: Callable[[Any], np.ndarray]
     judge: Callable[..., Result]
@@ -51,7 +51,7 @@ class SealedTest:
 
     def mark(self, data: pd.DataFrame, function: Any, expected: Any = None) -> Verdict:
         if function is ...:
-            return Verdict("not attempted", f"The test is sealed. {_on_openings()}")
+            return Verdict("not attempted", f"The test is sealed. {self._on_openings()}")
         if self.expected is not None and not (isinstance(expected, Real) and float(expected) > 0):
             return Verdict("not yet", "The test stays sealed until you give the score you expect.")
         if (verdict := self.entry.mark(data, function)).status != "correct":
@@ -66,29 +66,22 @@ class SealedTest:
                 "not yet", f"The test stays sealed: {fault.verdict.message}", fault.mistake
             )
         fingerprint = hashlib.sha256(np.round(predictions).tobytes()).hexdigest()[:8]
-        with LOG.open("a", encoding="utf-8") as log:
-            print(fingerprint, result.score, file=log)
-        return Verdict("opened", f"{result.sentence} {_on_openings()}", table=result.table)
+        opening = openings.Opening(fingerprint, self.lesson, f"{result.score:.2f}", result.words)
+        openings.log(Path.cwd(), opening)
+        return Verdict("opened", f"{result.sentence} {self._on_openings()}", table=result.table)
 
-    def was_opened(self) -> bool:
-        return bool(_openings())
+    def so_far(self) -> list[openings.Opening]:
+        return openings.logged(Path.cwd(), self.lesson)
 
-
-def _openings() -> list[tuple[str, str]]:
-    lines = LOG.read_text("utf-8", "replace").splitlines() if LOG.is_file() else []
-    return [line.strip().partition(" ")[::2] for line in lines if line.strip()]
-
-
-def _on_openings() -> str:
-    if not (openings := _openings()):
-        return "It has not been opened in this folder."
-    models = list(dict.fromkeys(model for model, _ in openings))
-    times = counted(len(openings), "time")
-    told = f"It has been opened {times}, for {counted(len(models), 'model')}."
-    if first := next((score for model, score in openings if model == models[0] and score), ""):
-        told += f" The first opening had {first}."
-    else:
-        told += " The first opening's score is not in the log."
-    if len(models) > 1:
-        told += " The test has now helped you to choose, so that first score is the one to report."
-    return told
+    def _on_openings(self) -> str:
+        if not (opened := self.so_far()):
+            return "It has not been opened in this folder."
+        models = len({opening.fingerprint for opening in opened})
+        told = f"It has been opened {counted(len(opened), 'time')}, for {counted(models, 'model')}."
+        if first := openings.first_score(opened):
+            told += f" The first opening had {first.words}."
+        else:
+            told += " The first opening's score is not in the log."
+        if models > 1:
+            told += " The test has now helped you to choose, so report that first score."
+        return told

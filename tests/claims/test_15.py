@@ -130,6 +130,7 @@ def test_the_sealed_test_repeats_the_experiment_and_keeps_the_first_score(open_t
     assert "until you give the score you expect" in open_test(by_distance, ...).message
     assert "stays sealed: Your feature reads its own" in open_test(leaks_only_later).message
     assert not list(tmp_path.iterdir())
+    (tmp_path / "sealed-test.log").write_text("0123abcd\n")  # an opening of lesson 14's test
     first = open_test(lesson_15.delay_model.solve)
     october = tables("2013-11-01")[0].query("scheduled >= '2013-10'").index
     for ours, name in [
