@@ -2,7 +2,7 @@ import numpy as np
 from pytest import approx
 
 from ..answers import marking_tests
-from .running import run
+from .running import comparison_tests, run
 
 OTHER_SETTINGS = {}
 
@@ -22,3 +22,4 @@ def test_findings():
 
 
 test_an_answer_is_marked_rightly = marking_tests(0)
+test_a_comparison_holds_elsewhere = comparison_tests(0)

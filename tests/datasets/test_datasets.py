@@ -12,6 +12,8 @@ from helpers.datasets import downloads
 from helpers.files import DATA
 
 BUNDLED_HASHES = {
+    "airport_weather": "0f74c3b9c4788fd64fe50ec3d418d1ccc683f9892d394e5a98ef67a896e44224",
+    "flights": "b42e9db5110332ff5c19e568e61a494629d61715a8e8eaf173541aa339487336",
     "ames": "fe79bf2e70d53404ee2fe01206e896a8d0f61a829c96e37419ae8270aac4802f",
     "bikes": "19736dd3d8adffd18c54b8b2c7c34d850a2da61bb5e9c3f772a6b3905d78bd0b",
     "concrete": "d0282e7eec33fa9fc0cef0bc0fd3d2bd3eec112d2178d660b6e0b1ba4b96c541",
@@ -61,8 +63,15 @@ def served(no_data, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("name", BUNDLED_HASHES)
 def test_bundled_files_are_unchanged(name):
-    content = (DATA / f"{name}.csv").read_bytes()
-    assert hashlib.sha256(content).hexdigest() == BUNDLED_HASHES[name]
+    [path] = DATA.glob(f"{name}.csv*")
+    assert hashlib.sha256(path.read_bytes()).hexdigest() == BUNDLED_HASHES[name]
+
+
+def test_before_leaves_out_the_day_itself_and_needs_dates():
+    assert len(helpers.load_dataset("book_sales", before="2000-04-11")) == 10
+    assert helpers.load_dataset("flights", before="2013-01-02")["scheduled"].dt.day.max() == 1
+    with pytest.raises(ValueError, match="carseats has none"):
+        helpers.load_dataset("carseats", before="2000-04-11")
 
 
 @pytest.mark.parametrize(("name", "shape"), [("stations", (1477, 6)), ("cruise_ships", (158, 9))])

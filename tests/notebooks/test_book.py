@@ -28,9 +28,9 @@ def test_on_a_phone(tmp_path):
             [path] = notebooks.paths([str(number)])
             page.goto((tmp_path / "site/notebooks" / path.name).with_suffix(".html").as_uri())
             text = page.locator("article").inner_text()
-            folds = 1 if "capstone" in path.name else 2  # its solution is for instructors
             exercises = answers.material(number).exercises
-            assert page.locator("details.answer").count() == folds * len(exercises)
+            withheld = 2 * ("sealed_test" in exercises)  # the test's solution, and its entry's
+            assert page.locator("details.answer").count() == 2 * len(exercises) - withheld
             for unwanted in [
                 "Not attempted",
                 "The answer is",
