@@ -4,10 +4,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import Ridge
 
 import helpers
 
-from ..marking import NotYet, SealedTest, require, require_no_leak, task
+from ..marking import (
+    NotYet,
+    SealedTest,
+    Trials,
+    prediction,
+    reads_other_rows,
+    reads_target,
+    require,
+    require_no_leak,
+    task,
+)
 from ..marking.sealed import Result
 from ..parameters import Parameter
 from ..reports.scoring import BOOSTER, LINEAR, MEAN, OURS, Scores
@@ -16,6 +27,78 @@ from .scoring import SEALED_YEAR, earlier_sales, require_no_prices_known
 DATA = "ames"
 PARAMETERS = {"validation_year": Parameter(2009, 2007, 2009)}
 _RIVALS = {MEAN: MEAN, LINEAR: LINEAR, BOOSTER: "a default booster", OURS: "AdditiveModel"}
+
+
+@task(
+    hint="Two columns hold the years that it needs: year_sold and year_remodelled.",
+    why="It counts back from each house's own sale, so it means the same in any year.",
+    trials=lambda _: {"the lesson's table": (earlier_sales(),)},
+    other_rows=lambda _: {"the sales of 2008": (earlier_sales().query("year_sold == 2008"),)},
+    experiments=(reads_target("price"), reads_other_rows),
+    mistakes={
+        "That is the age of the house.": lambda houses: houses["year_sold"] - houses["year_built"],
+        "That is the wrong way round.": lambda houses: (
+            houses["year_remodelled"] - houses["year_sold"]
+        ),
+        "That counts back from 2010, and not from the sale.": lambda houses: (
+            SEALED_YEAR - houses["year_remodelled"]
+        ),
+    },
+)
+def years_since_work(houses: pd.DataFrame) -> pd.Series:
+    return houses["year_sold"] - houses["year_remodelled"]
+
+
+def _change(slopes: pd.Series) -> str:
+    before, after = slopes
+    return (
+        "same" if np.isclose(after, before, rtol=0.01) else "lower" if after < before else "higher"
+    )
+
+
+@prediction(
+    options=("higher", "lower", "same"),
+    outcome=_change,
+    hint="How large must the weight be in the new units? What does the penalty charge for it?",
+    why=(
+        "The same effect now needs a weight 1,000 times as large, so the penalty bites harder. "
+        "That is why columns are put on one scale before a ridge."
+    ),
+)
+def ridge_and_units(sales: pd.DataFrame) -> pd.Series:
+    slopes = {}
+    for name, unit in {"in square feet": 1, "in thousands": 1000}.items():
+        model = Ridge(alpha=100).fit(sales[["area"]] / unit, sales["price"])
+        slopes[f"dollars per square foot, fitted {name}"] = model.coef_[0] / unit
+    return pd.Series(slopes)
+
+
+def _rough_prices(_: pd.DataFrame) -> Trials:
+    sales = earlier_sales()
+    return {
+        "prices guessed from the area": (sales["price"], 131.7 * sales["area"]),
+        "prices guessed from the quality": (sales["price"], 26_317.0 * sales["quality"]),
+    }
+
+
+@task(
+    hint="Compare the size of each miss with a tenth of the price. Then take the mean of that.",
+    why="The mean of a column of True and False is the share that is true.",
+    trials=_rough_prices,
+    mistakes={
+        "That counts every prediction that is too high. Take the size of the miss.": (
+            lambda actual, predicted: (actual - predicted <= actual / 10).mean()
+        ),
+        "That is a count, and not a share.": lambda actual, predicted: (
+            (actual - predicted).abs() <= actual / 10
+        ).sum(),
+        "That is a tenth of the prediction, and not of the price.": lambda actual, predicted: (
+            (actual - predicted).abs() <= predicted / 10
+        ).mean(),
+    },
+)
+def within_a_tenth(actual: pd.Series, predicted: pd.Series) -> float:
+    return ((actual - predicted).abs() <= actual / 10).mean()
 
 
 def _prices(model: Any, rows: pd.DataFrame) -> np.ndarray:
@@ -68,8 +151,8 @@ def _judge_model(model: Any) -> None:
 
 @task(
     hint=(
-        "Start from lesson 13's additive model. Give the numbers an imputer and the labels a pool "
-        "for unseen levels, and then add one idea at a time."
+        "model_on(chosen, curves) is the lesson's ridge model. Add a column that it never tried, "
+        "such as zoning, and keep it if the gain is larger than its margin."
     ),
     why="It predicts dollars, and copes with a gap or an unseen label in any column.",
     trials=lambda _: {"the sales of 2009": ()},
@@ -83,29 +166,29 @@ def price_model() -> Any:
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, SplineTransformer
 
+    # The lesson's finalist, in one piece.
     def add_features(houses: pd.DataFrame) -> pd.DataFrame:
-        # Buyers pay for finished space, wherever it is, and for how new the house is at the sale.
-        space = houses["area"] + houses["basement_finished"]
-        return houses.assign(space=space, age=houses["year_sold"] - houses["year_built"])
+        basement = houses[["basement_area", "basement_finished"]].copy()
+        basement[houses["basement_quality"].isna()] = 0
+        return houses.assign(
+            basement_area=basement["basement_area"],
+            log_area=np.log(houses["area"]),
+            log_lot=np.log(houses["lot_area"]),
+            log_space=np.log(houses["area"] + basement["basement_finished"]),
+            age=houses["year_sold"] - houses["year_built"],
+        )
 
-    # Sizes act by percentages. The rest get a curve as they are. A gap gets the median.
-    sizes = ["area", "space", "lot_area"]
-    numbers = ["quality", "condition", "age", "year_remodelled", "basement_area", "bathrooms"]
-    numbers += ["basement_finished", "bedrooms", "garage_cars", "garage_area"]
-    curves = make_pipeline(SimpleImputer(strategy="median"), SplineTransformer(n_knots=4))
-    log_curves = make_pipeline(FunctionTransformer(np.log), curves)
+    # Each number gets a curve. A gap that is left means "unknown", and gets the median.
+    numbers = ["log_area", "quality", "age", "condition", "log_lot", "basement_area"]
+    numbers += ["log_space", "garage_cars"]
+    curves = make_pipeline(SimpleImputer(strategy="median"), SplineTransformer())
 
     # Among the labels a gap means "none", so it stays a level.
-    labels = ["neighbourhood", "zoning", "building_type", "exterior", "kitchen_quality"]
-    labels += ["basement_quality", "fireplace_quality", "central_air", "sale_condition"]
+    labels = ["neighbourhood", "basement_quality", "kitchen_quality", "fireplace_quality"]
+    labels += ["central_air"]
     levels = OneHotEncoder(min_frequency=10, handle_unknown="infrequent_if_exist")
 
-    columns = make_column_transformer(
-        (log_curves, sizes), (curves, numbers), (levels, labels), sparse_threshold=0
-    )
-
-    # A few sales are far from any sensible price. Huber's is a ridge regression that they can't
-    # steer, since it doesn't square the large errors. That also suits our score, the average miss.
+    columns = make_column_transformer((curves, numbers), (levels, labels), sparse_threshold=0)
     robust = HuberRegressor(alpha=1, max_iter=2000)
     model = make_pipeline(FunctionTransformer(add_features), columns, robust)
     return TransformedTargetRegressor(model, func=np.log, inverse_func=np.exp)
