@@ -1,3 +1,84 @@
+# %% years_since_work right
+def years_since_work(houses):
+    return houses.eval("year_sold - year_remodelled")
+
+
+# %% years_since_work right
+def years_since_work(houses):
+    return houses["year_sold"].to_numpy() - houses["year_remodelled"].to_numpy()
+
+
+# %% years_since_work right
+def years_since_work(houses):
+    return [
+        sold - work for sold, work in zip(houses.year_sold, houses.year_remodelled, strict=True)
+    ]
+
+
+# %% years_since_work hint
+def years_since_work(houses):
+    return houses["year_sold"] - houses["year_remodelled"]
+
+
+# %% years_since_work wrong: the age of the house
+def years_since_work(houses):
+    return houses["year_sold"] - houses["year_built"]
+
+
+# %% years_since_work wrong: wrong way round
+def years_since_work(houses):
+    return houses["year_remodelled"] - houses["year_sold"]
+
+
+# %% years_since_work wrong: from 2010
+def years_since_work(houses):
+    return 2010 - houses["year_remodelled"]
+
+
+# %% years_since_work wrong: the first row that differs
+def years_since_work(houses):
+    return houses["year_sold"].max() - houses["year_remodelled"]
+
+
+# %% ridge_and_units right
+prediction = "lower"
+
+
+# %% within_a_tenth right
+def within_a_tenth(actual, predicted):
+    return (predicted / actual).between(0.9, 1.1).mean()
+
+
+# %% within_a_tenth right
+def within_a_tenth(actual, predicted):
+    return np.mean(np.abs(predicted / actual - 1) < 0.1)
+
+
+# %% within_a_tenth right
+def within_a_tenth(actual, predicted):
+    return sum(abs(a - p) <= 0.1 * a for a, p in zip(actual, predicted, strict=True)) / len(actual)
+
+
+# %% within_a_tenth hint
+def within_a_tenth(actual, predicted):
+    return ((actual - predicted).abs() < actual / 10).mean()
+
+
+# %% within_a_tenth wrong: size of the miss
+def within_a_tenth(actual, predicted):
+    return (actual - predicted < 0.1 * actual).mean()
+
+
+# %% within_a_tenth wrong: a count
+def within_a_tenth(actual, predicted):
+    return ((actual - predicted).abs() < actual / 10).sum()
+
+
+# %% within_a_tenth wrong: tenth of the prediction
+def within_a_tenth(actual, predicted):
+    return (actual / predicted).between(0.9, 1.1).mean()
+
+
 # %% price_model right
 def price_model():
     from sklearn.compose import TransformedTargetRegressor
@@ -44,23 +125,8 @@ def price_model():
 
 
 # %% price_model hint
-from sklearn.compose import TransformedTargetRegressor, make_column_transformer
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, SplineTransformer
-
-
 def price_model():
-    numbers = ["area", "rooms", "quality", "condition", "year_built", "lot_area", "basement_area"]
-    levels = OneHotEncoder(min_frequency=10, handle_unknown="infrequent_if_exist")
-    parts = make_column_transformer(
-        (make_pipeline(SimpleImputer(), SplineTransformer()), numbers),
-        (levels, ["neighbourhood", "kitchen_quality"]),
-    )
-    return TransformedTargetRegressor(
-        make_pipeline(parts, Ridge()), func=np.log, inverse_func=np.exp
-    )
+    return model_on([*chosen, "zoning"], curves)
 
 
 # %% price_model wrong: a gap in area raises
