@@ -35,9 +35,9 @@ def years_since_work(houses):
     return 2010 - houses["year_remodelled"]
 
 
-# %% years_since_work wrong: the first row that differs
+# %% years_since_work leak: I changed the other rows
 def years_since_work(houses):
-    return houses["year_sold"].max() - houses["year_remodelled"]
+    return houses["year_sold"].mean() - houses["year_remodelled"]
 
 
 # %% ridge_and_units right
