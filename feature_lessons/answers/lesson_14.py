@@ -226,10 +226,12 @@ def _judge_sealed(predictions: np.ndarray) -> Result:
         f" than the booster, give or take ${2 * gains.sem():,.0f}: {sureness}."
     )
     table = scores.rename(index=_RIVALS, columns={"average miss": "average miss ($)"})
-    return Result(f"an average miss of ${errors['yours'].abs().mean():,.0f}", sentence, table)
+    miss = errors["yours"].abs().mean()
+    return Result(miss, f"an average miss of ${miss:,.0f}", sentence, table)
 
 
 sealed_test = SealedTest(
+    lesson="14",
     entry=price_model,
     predict=_predict_sealed,
     judge=_judge_sealed,

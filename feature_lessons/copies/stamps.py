@@ -1,8 +1,8 @@
 """What a copy's notebook says of its origin, in any stored format.
 
 Format 3 has a `Stamp` as the notebook's `course` metadata, and as each cell's the fingerprint of
-its first text. Format 2 lacks the lesson, file, cells and settings, and format 1 has no stamps at all,
-so `earlier_formats.json` lists those.
+its first text. Format 2 lacks the lesson, file, cells and settings, and format 1 has no stamps
+at all, so `earlier_formats.json` lists those.
 """
 
 import json

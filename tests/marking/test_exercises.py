@@ -20,7 +20,7 @@ NONSENSE += [[[1], [2, 3]], pd.DataFrame({"a": [1, 2]})]
 # These have no target, or ask for a statistic of the very rows that they are given.
 NOTHING_TO_LEAK = {"mean_sales", "best_guide", "hour_wave", "vif_of", "low_vif_set", "count_pairs"}
 NOTHING_TO_LEAK |= {"price_age_gain", "adjusted_r2", "upper_limit", "half_year_wave"}
-NOTHING_TO_LEAK |= {"bridge_days", "mean_prediction"}
+NOTHING_TO_LEAK |= {"bridge_days", "mean_prediction", "within_a_tenth"}
 
 
 @cache
