@@ -8,9 +8,11 @@ import nbformat
 from docutils import nodes
 from latex2mathml.converter import convert
 
-from feature_lessons.answers import material
+from feature_lessons import notebooks
+from feature_lessons.answers import NUMBERS, material
 from feature_lessons.cells import exercise_in, has_tag
 from feature_lessons.marking import Prediction, SealedTest
+from tools import slides
 
 project = html_title = "feature-lessons"
 author = "The feature-lessons developers"
@@ -44,7 +46,20 @@ def _for_reading(app: Any, name: str, source: list[str]) -> None:
         if has_tag(cell, "exercise"):
             notebook.cells[place] = nbformat.v4.new_markdown_cell(_exercise(number, cell))
     notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "not-in-book")]
+    if number in NUMBERS:
+        notebook.cells[0].source += "\n\n" + _link_to_deck(Path(name), "This lesson as slides")
     source[0] = nbformat.writes(notebook)
+
+
+def _link_to_deck(lesson: Path, words: str) -> str:
+    return f'<a href="../slides/{lesson.stem}.html">{escape(words)}</a>'
+
+
+def _list_decks(app: Any, name: str, source: list[str]) -> None:
+    if name == "docs/instructors":
+        titles = {path: slides.title_of(notebooks.read(path)) for path in slides.lessons()}
+        links = "".join(f"- {_link_to_deck(path, title)}\n" for path, title in titles.items())
+        source[0] = source[0].replace("<!-- The book lists the decks here. -->", links)
 
 
 def _exercise(number: int, cell: Any) -> str:
@@ -79,5 +94,7 @@ def _front_door(app: Any, error: Exception | None) -> None:
 
 def setup(app: Any) -> None:
     app.connect("source-read", _for_reading)
+    app.connect("source-read", _list_decks)
     app.connect("build-finished", _front_door)
+    app.connect("build-finished", lambda app, _: slides.write_decks(Path(app.outdir) / "slides"))
     app.add_html_math_renderer("mathml", (_mathml, None), (_mathml, None))
