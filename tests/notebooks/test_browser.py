@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -12,10 +11,6 @@ from contextlib import closing
 
 import pytest
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
 TOKEN = "test"
 
 
@@ -78,48 +73,47 @@ lesson.check("two_day_lag", two_day_lag)
 """
 
 
-def test_draft_answer_run_all_slide_and_come_back(lab):
+def test_draft_answer_run_all_slide_and_come_back(browser, lab):
     playwright = pytest.importorskip("playwright.sync_api")
     expect = playwright.expect
     expect.set_options(timeout=60_000)
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.goto(f"{lab}/lab/tree/03_tunnel_lags.ipynb?token={TOKEN}")
-        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
-        expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
-        cell = page.locator(".jp-CodeCell", has_text='check("two_day_lag"')
-        fill(page, cell, CARELESS.format(days=2))
-        # A draft in a cell above, which the exercise's own cell then improves on.
-        scratch = page.locator(".jp-CodeCell", has_text="test_days = 90")
-        fill(page, scratch, f"lag = 1\ntest_days = 90\n{DRAFT}")
-        run_menu(page, "Run", "Run All Cells")
-        expect(page.get_by_text("Not attempted.")).to_have_count(3)
-        expect(cell.locator(".jp-OutputArea")).to_contain_text("Correct.")
-        expect(page.get_by_text("1 of 4 exercises are done.")).to_be_attached()
-        expect(page.get_by_text("Jupyter news")).to_have_count(0)
-        expect(page.get_by_text("R² 0.263 with empty lags dropped")).to_be_attached()
-        expect(page.get_by_text("The answer is '364'")).to_be_hidden()
-        expect(page.locator("mjx-container").first).to_be_attached()
-        expect(page.get_by_alt_text("A good day tends to follow a good day")).to_be_attached()
+    page = browser.new_page()
+    page.goto(f"{lab}/lab/tree/03_tunnel_lags.ipynb?token={TOKEN}")
+    expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+    expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
+    cell = page.locator(".jp-CodeCell", has_text='check("two_day_lag"')
+    fill(page, cell, CARELESS.format(days=2))
+    # A draft in a cell above, which the exercise's own cell then improves on.
+    scratch = page.locator(".jp-CodeCell", has_text="test_days = 90")
+    fill(page, scratch, f"lag = 1\ntest_days = 90\n{DRAFT}")
+    run_menu(page, "Run", "Run All Cells")
+    expect(page.get_by_text("Not attempted.")).to_have_count(3)
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("Correct.")
+    expect(page.get_by_text("1 of 4 exercises are done.")).to_be_attached()
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+    expect(page.get_by_text("R² 0.263 with empty lags dropped")).to_be_attached()
+    expect(page.get_by_text("The answer is '364'")).to_be_hidden()
+    expect(page.locator("mjx-container").first).to_be_attached()
+    expect(page.get_by_alt_text("A good day tends to follow a good day")).to_be_attached()
 
-        fill(page, cell, CARELESS.format(days=-2))
-        page.keyboard.press("ControlOrMeta+Enter")
-        expect(cell.locator(".jp-OutputArea")).to_contain_text("would not be known yet")
+    fill(page, cell, CARELESS.format(days=-2))
+    page.keyboard.press("ControlOrMeta+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("would not be known yet")
 
-        slider = page.locator(".lesson-slider")
-        slider.get_by_role("slider").press("ArrowRight")
-        expect(slider.locator("output")).to_have_text("8")
-        expect(slider.get_by_alt_text("Lag 8 explains")).to_be_visible()
+    slider = page.locator(".lesson-slider")
+    slider.get_by_role("slider").press("ArrowRight")
+    expect(slider.locator("output")).to_have_text("8")
+    expect(slider.get_by_alt_text("Lag 8 explains")).to_be_visible()
 
-        page.evaluate("() => jupyterapp.commands.execute('docmanager:save')")
-        page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
-        page.goto(f"{lab}/lab/tree/03_tunnel_lags.ipynb?reset")
-        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
-        expect(slider.get_by_alt_text("Lag 7 explains")).to_be_visible()
-        slider.get_by_role("slider").press("End")
-        expect(slider.get_by_alt_text("Lag 21 explains")).to_be_visible()
-        expect(slider.get_by_alt_text("Lag 7 explains")).to_be_hidden()
+    page.evaluate("() => jupyterapp.commands.execute('docmanager:save')")
+    page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.goto(f"{lab}/lab/tree/03_tunnel_lags.ipynb?reset")
+    expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+    expect(slider.get_by_alt_text("Lag 7 explains")).to_be_visible()
+    slider.get_by_role("slider").press("End")
+    expect(slider.get_by_alt_text("Lag 21 explains")).to_be_visible()
+    expect(slider.get_by_alt_text("Lag 7 explains")).to_be_hidden()
 
-        page.get_by_role("link", name="naive forecasts").click()
-        heading = ".jp-MarkdownViewer h2:is(#naive-forecast, [data-jupyter-id=naive-forecast])"
-        expect(page.locator(heading)).to_be_visible()
+    page.get_by_role("link", name="naive forecasts").click()
+    heading = ".jp-MarkdownViewer h2:is(#naive-forecast, [data-jupyter-id=naive-forecast])"
+    expect(page.locator(heading)).to_be_visible()

@@ -64,6 +64,12 @@ def test_a_stored_notebook_is_of_a_sensible_size(path):
     assert path.stat().st_size < 1_500_000  # a hosted viewer may give up on a few megabytes
 
 
+@pytest.mark.parametrize("number", answers.NUMBERS)
+def test_every_cell_says_what_it_is_in_a_slideshow(number):
+    for cell in notebooks.read(lesson_path(number)).cells:
+        assert cell.metadata.slideshow.slide_type in {"slide", "-", "fragment", "notes", "skip"}
+
+
 @every_notebook
 def test_links_lead_somewhere(path):
     glossary = (COURSE / "docs" / "glossary.md").read_text("utf-8")

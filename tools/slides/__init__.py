@@ -49,7 +49,7 @@ def _for_the_projector(notebook: NotebookNode) -> NotebookNode:
         if cell.cell_type == "markdown":
             headings = re.findall(r"^##+ (.*)", cell.source, re.M)
             section = headings[-1] if headings else section
-            cell.metadata.heading = "" if cell.source.startswith("#") else section
+            cell.metadata.heading = "" if cell.source.startswith(("#", "> **")) else section
         elif not has_tag(cell, "exercise"):
             is_figure = any("image/png" in output.get("data", {}) for output in cell.outputs)
             cell.metadata.heading = "" if is_figure else section
