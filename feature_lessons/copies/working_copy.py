@@ -17,6 +17,7 @@ from .carrying import Carried, carry_over
 from .stamps import FORMAT, Stamp, stamp, stamp_of
 
 EARLIER = "before-update"
+SIGNATURE = "\n<!-- as the course wrote it: "
 
 
 def prepared(path: Path, solved: bool) -> NotebookNode:
@@ -60,6 +61,7 @@ def start(folder: Path | None, launch: bool, solved: bool, update: bool) -> int:
     if outdated:
         _update(folder, outdated, solved)
     _add_missing(folder, solved)
+    _place_cheat_sheet(folder / "cheat-sheet.md", update)
     print(f"The course is in {folder}. Begin with {notebooks.paths()[0].name}.")
     if launch:
         _launch(folder.resolve())
@@ -145,6 +147,22 @@ def _add_missing(folder: Path, solved: bool) -> None:
 
 def _write_glossary(folder: Path) -> None:
     write_whole(folder / "glossary.md", (COURSE / "docs" / "glossary.md").read_bytes())
+
+
+def _place_cheat_sheet(path: Path, update: bool) -> None:
+    """Add the sheet if it is missing. An update renews it too, unless the learner has edited it."""
+    if not os.path.lexists(path) or (update and _is_unedited(path)):
+        text = (COURSE / "docs" / path.name).read_text("utf-8").replace("](../notebooks/", "](")
+        write_whole(path, _signed(text).encode())
+
+
+def _signed(text: str) -> str:
+    return f"{text}{SIGNATURE}{fingerprint(text)} -->\n"
+
+
+def _is_unedited(path: Path) -> bool:
+    text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
+    return text == _signed(text.rpartition(SIGNATURE)[0])
 
 
 def _launch(folder: Path) -> None:

@@ -82,8 +82,8 @@ def unpack(*names):
 @pytest.fixture(params=[2, 3])
 def copy(request, monkeypatch):
     """Lesson 05 in a learner's folder, beside the next release of a course of that lesson."""
-    for name in ("notebooks/" + CARS, "docs/glossary.md"):
-        Path("next", name).parent.mkdir(parents=True)
+    for name in ("notebooks/" + CARS, "docs/glossary.md", "docs/cheat-sheet.md"):
+        Path("next", name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(COURSE / name, Path("next", name))
     for module in (notebooks, working_copy):
         monkeypatch.setattr(module, "COURSE", Path("next"))
@@ -283,3 +283,24 @@ def test_a_copy_from_a_later_release_is_refused(copy, capsys):
         learner.notebook.metadata.course.format = 99
     assert main(["start", "--no-launch", "--update"]) == 1
     assert "from a later release" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("copy", [3], indirect=True)
+def test_a_cheat_sheet_that_was_left_alone_is_renewed_by_an_update_only(copy):
+    sheet = copy.with_name("cheat-sheet.md")
+    update(copy)
+    Path("next/docs/cheat-sheet.md").write_text("A new trap.")
+    assert main(["start", "--no-launch"]) == 0
+    assert sheet.read_text("utf-8").startswith("# Cheat sheet")
+    update(copy)
+    assert sheet.read_text("utf-8").startswith("A new trap.")
+
+
+@pytest.mark.parametrize("copy", [3], indirect=True)
+@pytest.mark.parametrize("edited", [b"Mine.\n%s", b"%sMine.\n", b"caf\xe9%s", b"%.0s"])
+def test_an_edited_cheat_sheet_is_kept(copy, edited):
+    sheet = copy.with_name("cheat-sheet.md")
+    sheet.write_bytes(mine := edited % sheet.read_bytes())
+    Path("next/docs/cheat-sheet.md").write_text("A new trap.")
+    update(copy)
+    assert sheet.read_bytes() == mine

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -143,3 +144,21 @@ def test_updating_a_first_release_copy_loses_nothing(first_release):
     updated = contents(first_release)
     start("--update")
     assert contents(first_release) == updated
+
+
+def test_the_cheat_sheet_links_to_the_lessons_beside_it():
+    start()
+    sheet = Path("my-lessons/cheat-sheet.md").read_text("utf-8")
+    links = re.findall(r"\[(\d\d)\]\((.*?)\)", sheet)
+    assert {int(number) for number, _ in links} == {*range(8), *range(10, 16)}
+    for number, target in links:
+        assert target.startswith(number)
+        assert Path("my-lessons", target).is_file()
+
+
+def test_an_update_adds_the_cheat_sheet_to_an_older_copy():
+    shutil.unpack_archive(Path(__file__).with_name("format_2_copy.zip"), "whole")
+    Path("my-lessons").mkdir()
+    shutil.move(f"whole/{TUNNEL}", "my-lessons")
+    start("--update")
+    assert Path("my-lessons/cheat-sheet.md").read_text("utf-8").startswith("# Cheat sheet")
