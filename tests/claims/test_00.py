@@ -4,8 +4,6 @@ from pytest import approx
 from ..answers import marking_tests
 from .running import comparison_tests, run
 
-OTHER_SETTINGS = {}
-
 
 def test_findings():
     n = run("00")

@@ -10,8 +10,6 @@ from tools.claims.lesson_07 import COUNTS, HOLIDAYS, RESIDUALS, WAVES, error
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"seed": 1, "test_days": 180, "horizon": 14, "level": 0.8}
-
 
 def test_features():
     n = run("07")

@@ -5,8 +5,6 @@ from scipy.interpolate import BSpline
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"seed": 1, "knots": 8, "old_age": 1000}
-
 
 def test_a_log_and_a_ratio():
     n = run("10")

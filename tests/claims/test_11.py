@@ -10,8 +10,6 @@ from tools.variables import cells_of, execute
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"seed": 1, "last_year": 2008, "rare": 100}
-
 
 def test_the_sealed_year_is_refused_before_any_of_its_sales_is_kept():
     parameters, opening = [cell.source for cell in cells_of(11) if cell.cell_type == "code"][:2]

@@ -8,7 +8,6 @@ from tools.claims import FEWEST_TRIALS, Claim
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"window_days": 14, "first_test_month": 10}
 DAY = pd.Timedelta("24h")
 
 

@@ -5,8 +5,6 @@ from sklearn.inspection import partial_dependence
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"seed": 1, "questions": 3}
-
 
 def test_a_shuffle_moves_one_columns_values_and_nothing_else():
     n = run("13")

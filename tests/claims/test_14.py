@@ -22,8 +22,6 @@ from tools.claims.lesson_14 import KEPT
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"validation_year": 2008}
-
 
 def trees_on_logs():
     from sklearn.ensemble import HistGradientBoostingRegressor

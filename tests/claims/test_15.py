@@ -19,8 +19,6 @@ from feature_lessons.copies.working_copy import prepared
 from ..answers import marking_tests
 from .running import comparison_tests, run, setting_tests
 
-OTHER_SETTINGS = {"first_month": 9}
-
 test_an_answer_is_marked_rightly = marking_tests(15)
 test_a_comparison_holds_elsewhere = comparison_tests(15)
 test_it_runs_at_the_ends_of_each_range = setting_tests(15)

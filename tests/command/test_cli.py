@@ -92,7 +92,7 @@ def test_lessons_run_side_by_side_and_are_reported_in_order(course, capsys):
     [
         (["5", "-p", "treshold", "0.8"], "Did you mean 'threshold'"),
         (["3", "-p", "lag", "two"], "lag must be a whole number"),
-        (["15"], "no lesson 15"),
+        (["51"], "no lesson 51"),
         (["--jobs", "0"], "--jobs must be"),
     ],
 )

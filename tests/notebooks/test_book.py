@@ -1,5 +1,6 @@
 """The book, built and then read on a phone, on a projector and on paper."""
 
+import re
 from pathlib import Path
 from urllib.request import url2pathname
 
@@ -107,3 +108,34 @@ def test_an_answer_waits_a_slider_moves_and_the_prose_is_in_the_notes(site, proj
     projector.evaluate("Reveal.slide(0)")
     expect(projector.get_by_text("thirty days of hardcover")).to_be_hidden()
     assert "thirty days of hardcover" in projector.evaluate("Reveal.getSlideNotes()")
+
+
+MM, POINT = 96 / 25.4, 96 / 72  # in CSS pixels
+
+
+@pytest.fixture
+def sheet(site, browser):
+    with browser.new_page(viewport={"width": int((210 - 2 * 8) * MM), "height": 1000}) as page:
+        page.goto((site / "docs" / "cheat-sheet.html").as_uri())
+        page.emulate_media(media="print")
+        yield page
+
+
+def test_the_cheat_sheet_prints_on_two_sides_of_a4(sheet):
+    pdf = sheet.pdf(prefer_css_page_size=True)
+    sides = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+    assert [(round(float(wide)), round(float(high))) for wide, high in sides] == [(595, 842)] * 2
+
+
+def test_no_type_is_under_8_points_and_no_code_is_wrapped_or_cut_off(sheet):
+    sizes = sheet.locator("#cheat-sheet *").evaluate_all(
+        "all => all.map(one => parseFloat(getComputedStyle(one).fontSize))"
+    )
+    assert min(sizes) >= 8 * POINT
+    blocks = sheet.locator("#cheat-sheet pre").evaluate_all(
+        """all => all.map(one => [one.innerText, one.scrollWidth - one.clientWidth,
+            one.clientHeight / parseFloat(getComputedStyle(one).lineHeight)])"""
+    )
+    assert blocks
+    for code, overflow, lines in blocks:
+        assert (overflow, round(lines)) == (0, len(code.splitlines())), code

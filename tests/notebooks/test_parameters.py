@@ -1,15 +1,17 @@
-"""papermill on every notebook with other parameters, and with no remote data."""
+"""papermill with other parameters and no remote data. `tests/claims` runs each range's ends."""
 
+import re
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
 from feature_lessons import answers, notebooks
+from feature_lessons.cells import names_in
 from helpers.datasets.loading import REMOTE
+from tools.variables import cells_of
 
-from ..claims.running import claims_of, outputs_with
+from ..claims.running import claims_of
 
 
 def texts(notebook):
@@ -26,7 +28,8 @@ def verdicts(notebook):
     }
 
 
-@pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.name[:2])
+# Those with published figures or remote data, and the reports.
+@pytest.mark.parametrize("path", notebooks.paths([*"12345689"]), ids=lambda path: path.name[:2])
 def test_runs_with_other_parameters(path, without_remote_data):
     number, stored = int(path.name[:2]), notebooks.read(path)
     settings = claims_of(number).OTHER_SETTINGS
@@ -88,7 +91,8 @@ def test_plain_papermill_refuses_bad_parameters(tmp_path, name, value, message):
 
 @pytest.mark.parametrize("number", answers.NUMBERS[1:])
 def test_no_parameter_is_ignored(number):
-    usual = list(outputs_with(number, {}, simulated=True))
-    for name, value in claims_of(number).OTHER_SETTINGS.items():
-        with closing(outputs_with(number, {name: value}, simulated=True)) as outputs:
-            assert any(map(str.__ne__, usual, outputs)), name
+    code = [cell.source for cell in cells_of(number) if cell.cell_type == "code"]
+    handed_to_the_lesson = r"open_lesson\(.*?\)|^limits = .*?$"
+    code = [re.sub(handed_to_the_lesson, "0", source, flags=re.M | re.S) for source in code]
+    read = set().union(*(names_in(source).reads for source in code))
+    assert set(answers.material(number).parameters) <= read
