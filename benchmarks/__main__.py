@@ -10,7 +10,7 @@ from typing import Any
 
 import helpers
 
-from . import accuracy, commands, jobs
+from . import accuracy, classroom, commands, jobs
 from .tables import series, table
 
 MEDIUM, PAIRS, LARGE, WIDE = (20_000, 50), (20_000, 30), (1_000_000, 50), (2_000, 500)
@@ -137,6 +137,7 @@ PARTS: dict[str, Callable[[], Iterator[list[str]]]] = {
     "limits": limits,
     "lessons": partial(whole_commands, commands.lessons),
     "reports": partial(whole_commands, commands.reports),
+    "marks": partial(whole_commands, classroom.marks),
     "tables": accuracy.tables,
     "ebm": accuracy.ebm,
     "series": accuracy.series,

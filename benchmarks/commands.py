@@ -21,7 +21,7 @@ from .tables import table
 Timing = tuple[str, float, str, float, str, float]
 
 
-def _seconds(*module_and_arguments: str | Path, runs: int = 2) -> float:
+def seconds_for(*module_and_arguments: str | Path, runs: int = 2) -> float:
     times = []
     for _ in range(runs):
         start = perf_counter()
@@ -37,11 +37,11 @@ def lessons() -> Iterator[Timing]:
         imports, out = Path(folder) / "imports.ipynb", Path(folder) / "out.ipynb"
         cell = nbformat.v4.new_code_cell("import pandas, seaborn, sklearn")
         nbformat.write(nbformat.v4.new_notebook(cells=[cell]), imports)
-        floor = _seconds("papermill", imports, out, "-k", "python3", "-l", "python", runs=3)
+        floor = seconds_for("papermill", imports, out, "-k", "python3", "-l", "python", runs=3)
         for path in sorted((COURSE / "notebooks").glob("*.ipynb")):
-            yield path.stem, _seconds("papermill", path, out), "imports only", floor, "s", 4
+            yield path.stem, seconds_for("papermill", path, out), "imports only", floor, "s", 4
         run = "feature_lessons", "run", "--out", folder, "--jobs"
-        two, one = (_seconds(*run, jobs, runs=1) for jobs in "21")
+        two, one = (seconds_for(*run, jobs, runs=1) for jobs in "21")
         yield "lessons run, two jobs", two, "one job", one, "s", 0.65
 
 

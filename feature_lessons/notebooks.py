@@ -16,9 +16,9 @@ from helpers.files import write_whole
 
 from .files import COURSE
 
+QUIET_KERNEL = ["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL"]
 _KERNEL_ARGUMENTS = [
-    "--HistoryManager.hist_file=:memory:",
-    "--log-level=CRITICAL",
+    *QUIET_KERNEL,
     "--InteractiveShellApp.ignore_cwd=True",  # or a user's own helpers.py would be imported
 ]
 _THREAD_LIMITS = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]

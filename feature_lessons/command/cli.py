@@ -5,6 +5,7 @@ import io
 import sys
 from pathlib import Path
 
+_SECONDS_A_CELL = 180
 # Options of `lessons report` that become parameters of notebook 08 or 09.
 REPORT_OPTIONS = {
     "ignore": "columns to leave out, separated by commas",
@@ -54,6 +55,22 @@ def _parser() -> argparse.ArgumentParser:
 
     progress = commands.add_parser("progress", help="who has done what, from saved notebooks")
     progress.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="learners' copies")
+    progress.add_argument("--csv", type=Path, metavar="FILE", help="also write each mark to a file")
+    progress.add_argument(
+        "--rerun",
+        action="store_true",
+        help="mark what the code does now, on scratch copies. This runs learners' code with your "
+        "rights: it can read, change or send whatever you can",
+    )
+    progress.add_argument(
+        "--time-limit",
+        type=int,
+        metavar="SECONDS",
+        help=f"with --rerun: how long one cell may take (default: {_SECONDS_A_CELL})",
+    )
+    progress.add_argument(
+        "--jobs", type=int, metavar="N", help="with --rerun: how many at once (default: one a core)"
+    )
 
     fetch = commands.add_parser("fetch", help="download the two remote data sets")
     fetch.add_argument("--to", type=Path, metavar="DIR", help="default: your cache")
@@ -68,6 +85,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _progress(options: argparse.Namespace) -> int:
+    from ..copies.progress import progress
+
+    if not options.rerun:
+        if options.time_limit is not None or options.jobs is not None:
+            raise ValueError("--time-limit and --jobs need --rerun.")
+        return progress(options.folders, options.csv)
+    from helpers.arguments import require_count
+
+    from .rerunning import rerun
+
+    seconds = _SECONDS_A_CELL if options.time_limit is None else options.time_limit
+    require_count("--time-limit", seconds)
+    return progress(options.folders, options.csv, lambda room: rerun(room, options.jobs, seconds))
+
+
 def _dispatch(options: argparse.Namespace) -> int:
     if options.command == "run":
         from .running import run
@@ -78,9 +111,7 @@ def _dispatch(options: argparse.Namespace) -> int:
 
         return start(options.folder, not options.no_launch, options.solved, options.update)
     if options.command == "progress":
-        from ..copies.progress import progress
-
-        return progress(options.folders)
+        return _progress(options)
     if options.command == "fetch":
         from helpers.datasets.downloads import fetch
 

@@ -1,20 +1,15 @@
 """`lessons run`: execute notebooks side by side, and report on each in order."""
 
-import logging
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from time import perf_counter
 
-import psutil
-from joblib import cpu_count
 from nbformat import NotebookNode
 
-from helpers.arguments import require_count, require_names
+from helpers.arguments import require_names
 from helpers.files import require_writable
 from helpers.installation import command
 
@@ -22,9 +17,7 @@ from .. import notebooks
 from ..files import unused
 from ..marking.published import MISSED
 from ..parameters import parameters_of
-from .memory import free_bytes
-
-_KERNEL_BYTES = 600_000_000
+from .side_by_side import jobs_for, side_by_side
 
 
 def run(
@@ -38,10 +31,7 @@ def run(
     defaults = {path: parameters_of(notebook) for path, notebook in sources.items()}
     require_names(parameters, [name for known in defaults.values() for name in known], "parameter")
     values = {path: notebooks.typed(parameters, known) for path, known in defaults.items()}
-    if jobs is None:
-        jobs = max(1, min(cpu_count(), free_bytes() // _KERNEL_BYTES))
-    require_count("--jobs", jobs)
-    jobs = min(jobs, len(sources))
+    jobs = jobs_for(len(sources), jobs)
     out = out or unused(Path("runs") / f"{datetime.now():%Y-%m-%d-%H%M%S}")
     require_writable(out)
 
@@ -50,38 +40,18 @@ def run(
         return notebooks.execute(sources[path], values[path], label), perf_counter() - start
 
     problems = []
-    # Kernels that each took every core would all but stall, waiting for each other's threads.
-    threads = max(1, cpu_count() // jobs) if jobs > 1 else None
-    with notebooks.own_kernel(threads), ThreadPoolExecutor(jobs) as pool:
-        futures = [pool.submit(timed, path) for path in sources]
-        with _stopped_on_error(futures):
-            for place, (path, future) in enumerate(zip(sources, futures, strict=True), 1):
-                executed, seconds = future.result()
-                copy, found = unused(out / path.name), problems_in(executed)
-                notebooks.write(executed, copy)
-                problems += [f"{path.name}, {problem}" for problem in found]
-                outcome = f"{'FAILED' if found else 'ran'} in {seconds:.0f} s"
-                heading = f"[{place}/{len(sources)}] {copy} {outcome}"
-                print(heading, *_verdicts(executed, verbose), sep="\n  ", flush=True)
+    with side_by_side(timed, sources, jobs) as futures:
+        for place, (path, future) in enumerate(zip(sources, futures, strict=True), 1):
+            executed, seconds = future.result()
+            copy, found = unused(out / path.name), problems_in(executed)
+            notebooks.write(executed, copy)
+            problems += [f"{path.name}, {problem}" for problem in found]
+            outcome = f"{'FAILED' if found else 'ran'} in {seconds:.0f} s"
+            heading = f"[{place}/{len(sources)}] {copy} {outcome}"
+            print(heading, *_verdicts(executed, verbose), sep="\n  ", flush=True)
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0
-
-
-@contextmanager
-def _stopped_on_error(futures: list[Future]) -> Iterator[None]:
-    """Ctrl-C reaches neither threads nor kernels, so end the kernels, and the threads follow."""
-    try:
-        yield
-    finally:
-        running = {future for future in futures if not future.cancel() and not future.done()}
-        logging.disable(logging.CRITICAL)
-        while running:  # again and again, since a thread may be about to start its kernel
-            for kernel in psutil.Process().children(recursive=True):
-                with suppress(psutil.NoSuchProcess):
-                    kernel.kill()
-            running = wait(running, 0.2).not_done
-        logging.disable(logging.NOTSET)
 
 
 def _described(row: Mapping[str, str]) -> str:

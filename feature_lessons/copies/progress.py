@@ -1,104 +1,111 @@
-"""`lessons progress`: who has finished what, read from saved notebooks without running them."""
+"""`lessons progress`: who has finished what, the commonest mistakes, and sealed tests' scores."""
 
-import json
+import math
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..cells import FINISHED, exercise_in, has_tag, records_in
-from ..files import COURSE
-from ..mistakes import Mistake, logged, saved_in
-from .stamps import stamp_of
+from helpers.files import require_writable
+
+from ..openings import Opening, first_score
+from .marks import CORRECT, UNMARKED, Work, copies_in, exercises
 
 _MISTAKES_SHOWN = 10
-_DAMAGE = OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError
+Room = dict[Path, Work]
 
 
-@dataclass
-class Work:
-    """One learner's folder. `finished` has an entry for each lesson that is in it."""
-
-    finished: dict[str, set[str]] = field(default_factory=dict)
-    mistakes: set[Mistake] = field(default_factory=set)
-    damaged: set[str] = field(default_factory=set)
-
-
-def progress(folders: list[Path]) -> int:
-    room: dict[Path, Work] = {}
+def progress(
+    folders: list[Path], csv: Path | None = None, rerun: Callable[[Room], Room] | None = None
+) -> int:
+    if csv:
+        if csv.is_dir():
+            raise ValueError(f"--csv takes a file's name, and {csv} is a folder.")
+        require_writable(csv.parent)
+    room: Room = {}
     for folder in folders:
-        if not (found := _copies_in(folder)):
-            _warn(f"There are no lessons in {folder}.")
+        found, damaged = copies_in(folder)
+        for path in damaged:
+            tell(f"lessons: {path} is damaged, and was skipped.")
+        if not found:
+            tell(f"lessons: There are no lessons in {folder}.")
         room |= found
     if not room:
         return 1
-    _print_table(room, _exercises())
+    if rerun:
+        room = rerun(room)
+    _print_table(room)
     _print_mistakes(room)
+    for lesson in exercises():
+        _print_scores(room, lesson)
+    if csv:
+        from .mark_sheet import save_marks  # which takes seconds to import
+
+        saved = save_marks(room, csv)
+        taken = "" if saved == csv else f", since {csv} holds something else"
+        print(f"\nThe marks are in {saved}{taken}.")
     return 0
 
 
-def _exercises() -> dict[str, set[str | None]]:
-    """Each lesson's, from the course itself: a learner may have deleted some."""
-    paths = sorted(COURSE.glob("notebooks/*.ipynb"))
-    cells = {path.name[:2]: json.loads(path.read_bytes())["cells"] for path in paths}
-    found = {n: {exercise_in(c) for c in own if has_tag(c, "exercise")} for n, own in cells.items()}
-    return {lesson: names for lesson, names in found.items() if names}
-
-
-def _copies_in(folder: Path) -> dict[Path, Work]:
-    """The folder itself if it holds lessons, or else the copies inside it."""
-    work = Work(mistakes=set(logged(folder)))
-    for path in sorted(folder.glob("[!.]*.ipynb")):
-        try:
-            _read(json.loads(path.read_bytes()), work)
-        except _DAMAGE:
-            _warn(f"{path} is damaged, and was skipped.")
-            work.damaged |= {path.name[:2]} if path.name[:2].isdigit() else set()
-    if work.finished or work.damaged:
-        return {folder: work}
-    inside = [child for child in sorted(folder.glob("[!.]*/")) if not child.is_symlink()]
-    return {path: found for child in inside for path, found in _copies_in(child).items()}
-
-
-def _read(notebook: Any, work: Work) -> None:
-    """Work counts in whichever of a learner's notebooks it was done."""
-    lesson = was.lesson if (was := stamp_of(notebook)) else ""
-    if lesson:
-        work.finished.setdefault(lesson, set())
-    for record in (record for cell in notebook["cells"] for record in records_in(cell)):
-        if own := record.get("lesson", lesson):
-            finished = work.finished.setdefault(own, set())
-            finished |= {record["name"]} if record["exercise"] in FINISHED else set()
-    work.mistakes |= {mistake for mistake in saved_in(notebook, lesson) if mistake.lesson}
-
-
-def _print_table(room: dict[Path, Work], exercises: dict[str, set[str | None]]) -> None:
-    lessons = [n for n in exercises if any(n in {*w.finished, *w.damaged} for w in room.values())]
+def _print_table(room: Room) -> None:
+    held = {n for w in room.values() for n in [*w.lessons, *(p.name[:2] for p in w.damaged)]}
+    held |= {n for work in room.values() for n, log in work.opened.items() if log}
+    lessons = [lesson for lesson in exercises() if lesson in held]
     rows = [["Exercises finished", *lessons, "all"]]
     for folder, work in room.items():
-        counts = {n: len(work.finished[n] & exercises[n]) for n in lessons if n in work.finished}
-        shares = dict.fromkeys(work.damaged, "?")
-        shares |= {n: f"{count}/{len(exercises[n])}" for n, count in counts.items()}
-        total = str(sum(counts.values()))
-        rows.append([_plain(folder), *(shares.get(n, "-") for n in lessons), total])
-    width = max(len(row[0]) for row in rows)
-    for name, *cells in rows:
-        print(name.ljust(width), *(cell.rjust(4) for cell in cells))
+        shares, total = [], 0
+        for lesson in lessons:
+            verdicts = [work.mark(lesson, name).verdict for name in exercises()[lesson]]
+            done, doubt = verdicts.count(CORRECT), "?" if UNMARKED in verdicts else ""
+            is_held = done or lesson in work.lessons
+            shares.append(f"{done}/{len(verdicts)}{doubt}" if is_held else doubt or "-")
+            total += done
+        rows.append([_plain(folder), *shares, str(total)])
+    _print_rows(rows)
 
 
-def _print_mistakes(room: dict[Path, Work]) -> None:
-    learners = Counter(mistake for work in room.values() for mistake in sorted(work.mistakes))
+def _print_mistakes(room: Room) -> None:
+    learners = Counter(mistake for work in room.values() for mistake in sorted(work.made))
     if learners:
         print("\nCommonest mistakes, by how many learners made them")
     for (lesson, name, words), count in learners.most_common(_MISTAKES_SHOWN):
         print(f"{count:4}  {_plain(f'{lesson} {name}: {words}')}")
 
 
+def _print_scores(room: Room, lesson: str) -> None:
+    """Only the first opening is a fair test. Each score is an error, so the lowest is best."""
+    logs = {folder: log for folder, work in room.items() if (log := work.opened.get(lesson))}
+    rows = [[f"Sealed test of lesson {lesson}, best first", "first score", "openings", "models"]]
+    for folder in sorted(logs, key=lambda folder: _score(logs[folder])):
+        score, log = _score(logs[folder]), logs[folder]
+        counts = len(log), len({opening.fingerprint for opening in log})
+        shown = f"{score:,.2f}" if score < math.inf else "?"
+        rows.append([_plain(folder), shown, *map(str, counts)])
+    if logs:
+        print()
+        _print_rows(rows)
+
+
+def _score(log: list[Opening]) -> float:
+    """Infinite if the log does not say."""
+    try:
+        score = float(first.score if (first := first_score(log)) else "")
+    except ValueError:
+        return math.inf
+    return score if math.isfinite(score) else math.inf
+
+
+def _print_rows(rows: list[list[str]]) -> None:
+    first, *widths = (max(4, *map(len, column)) for column in zip(*rows, strict=True))
+    for name, *cells in rows:
+        print(name.ljust(first), *map(str.rjust, cells, widths))
+
+
 def _plain(text: Any) -> str:
     """Learners' files can hold anything, and a terminal would obey control characters."""
-    return "".join(letter if letter.isprintable() else "?" for letter in str(text)[:300])
+    return "".join(letter if letter.isprintable() else "?" for letter in str(text)[:400])
 
 
-def _warn(message: str) -> None:
-    print(f"lessons: {_plain(message)}", file=sys.stderr)
+def tell(*lines: str) -> None:
+    print(*map(_plain, lines), sep="\n  ", file=sys.stderr, flush=True)
