@@ -265,7 +265,7 @@ def test_a_capstone_answer_arrives_in_the_project_to_be_checked_again(capsys):
     assert not path.exists()
     assert "to check again: price_model" in capsys.readouterr().out
     share, mistakes = finished(capsys, "14")
-    assert share == "1/5"
+    assert share == "1/5?"  # price_model has no verdict until it is checked again
     assert "14 price_model: New rows can break your model." in mistakes
 
 
