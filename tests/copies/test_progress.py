@@ -67,7 +67,7 @@ def test_a_deleted_exercise_is_still_to_do(room, tmp_path, capsys):
 def test_a_mistake_that_was_put_right_outlasts_a_new_kernel(room, tmp_path, capsys):
     shutil.copy(room / "ann/mistakes.log", tmp_path)
     notebook = notebooks.read(room / "ann/03_tunnel_lags.ipynb")
-    notebook.cells[3:] = [new_code_cell('lesson.check("two_day_lag", lambda t: t.shift(2))')]
+    notebook.cells[4:] = [new_code_cell('lesson.check("two_day_lag", lambda t: t.shift(2))')]
     notebooks.write(notebooks.execute(notebook, within=tmp_path), tmp_path / "sent/03.ipynb")
     assert main(["progress", str(tmp_path / "sent")]) == 0
     assert "   1  03 two_day_lag: That is lag 1." in capsys.readouterr().out

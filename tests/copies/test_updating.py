@@ -220,7 +220,7 @@ def test_settings_pictures_and_comments_survive_and_old_defaults_do_not(copy, fu
         future.change("test_size = 0.2\n", "test_size = 0.3\nextra = 1  # new\n")
         future.change("relevance = 0.5", "relevance = 0.6")
         future.change("seed = 0", "seed = 1")
-    lines = update(copy)[1].splitlines()
+    lines = update(copy)[2].splitlines()
     own = ["# tried 3 on Monday", "seed = 4  # lucky", "test_size = 0.3  # ask why"]
     assert lines[:4] == ["extra = 1  # new", *own]
     assert lines[4].startswith("relevance = 0.6  # |r| with mpg")
@@ -271,7 +271,7 @@ def test_a_capstone_answer_arrives_in_the_project_to_be_checked_again(capsys):
 
 def test_a_learners_own_notebook_is_left_alone(copy):
     with Editor(shutil.copy(copy, "my-lessons/scratch.ipynb")) as scratch:
-        del scratch.notebook.metadata["course"], scratch.cells[3:]
+        del scratch.notebook.metadata["course"], scratch.cells[4:]
     before = scratch.path.read_bytes()
     update(copy)
     assert scratch.path.read_bytes() == before

@@ -135,7 +135,7 @@ def test_updating_a_first_release_copy_loses_nothing(first_release):
     place = next(at for at, source in enumerate(new) if "def two_day_lag" in source)
     assert f"# {answer}" in new[place + 1]
     assert new[place + 2] == "My *note*"
-    assert "test_days = 60" in new[1]
+    assert "test_days = 60" in new[2]
     assert [source in new for source in own] == [True, True, False, False]
     assert all(any(f"# {source}" in text for text in new) for source in own[2:])
     assert 'file = "my file.csv"  # CSV' in "".join(sources(first_release / "08_your_table.ipynb"))

@@ -21,7 +21,7 @@ def test_on_a_phone(site, browser):
         page.goto((site / "notebooks" / path.name).with_suffix(".html").as_uri())
         text = page.locator("article").inner_text()
         exercises = answers.material(number).exercises
-        withheld = 2 * ("sealed_test" in exercises)  # the test's solution, and its entry's
+        withheld = {14: 1, 15: 2}.get(number, 0)  # the tests' solutions, and the capstone's
         assert page.locator("details.answer").count() == 2 * len(exercises) - withheld
         for unwanted in [
             "Not attempted",
@@ -93,7 +93,7 @@ def test_a_deck_fits_and_has_every_figure_exercise_and_formula(site, projector, 
 
 def test_an_answer_waits_a_slider_moves_and_the_prose_is_in_the_notes(site, projector):
     open_deck(projector, site, 3)
-    answer = projector.get_by_text("The answer is '364'")
+    answer = projector.get_by_text("The answer is 364")
     go_to(answer)
     expect(projector.get_by_text("Exercise 3.2")).to_be_visible()
     expect(answer).to_be_hidden()

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from feature_lessons import answers, notebooks
-from feature_lessons.cells import names_in
+from feature_lessons.cells import has_tag
 from helpers.datasets.loading import REMOTE
 from tools.variables import cells_of
 
@@ -91,8 +91,7 @@ def test_plain_papermill_refuses_bad_parameters(tmp_path, name, value, message):
 
 @pytest.mark.parametrize("number", answers.NUMBERS[1:])
 def test_no_parameter_is_ignored(number):
-    code = [cell.source for cell in cells_of(number) if cell.cell_type == "code"]
-    handed_to_the_lesson = r"open_lesson\(.*?\)|^limits = .*?$"
-    code = [re.sub(handed_to_the_lesson, "0", source, flags=re.M | re.S) for source in code]
-    read = set().union(*(names_in(source).reads for source in code))
-    assert set(answers.material(number).parameters) <= read
+    cells = [c for c in cells_of(number) if c.cell_type == "code" and not has_tag(c, "parameters")]
+    only_handed_on = r"open_lesson\(.*?\)|^limits = .*?$|#.*?$"
+    code = re.sub(only_handed_on, "", "\n".join(c.source for c in cells), flags=re.M | re.S)
+    assert set(answers.material(number).parameters) <= set(re.findall(r"\b\w+\b(?!=)", code))
