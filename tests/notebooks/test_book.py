@@ -93,9 +93,9 @@ def test_a_deck_fits_and_has_every_figure_exercise_and_formula(site, projector, 
 
 def test_an_answer_waits_a_slider_moves_and_the_prose_is_in_the_notes(site, projector):
     open_deck(projector, site, 3)
-    answer = projector.get_by_text("The answer is 364")
+    answer = projector.locator(".slides").get_by_text("The answer is 364")
     go_to(answer)
-    expect(projector.get_by_text("Exercise 3.2")).to_be_visible()
+    expect(projector.locator(".slides").get_by_text("Exercise 3.2")).to_be_visible()
     expect(answer).to_be_hidden()
     projector.keyboard.press("ArrowRight")
     expect(answer).to_be_visible()
@@ -106,7 +106,7 @@ def test_an_answer_waits_a_slider_moves_and_the_prose_is_in_the_notes(site, proj
     expect(projector.get_by_alt_text("Lag 8 explains")).to_be_visible()
 
     projector.evaluate("Reveal.slide(0)")
-    expect(projector.get_by_text("thirty days of hardcover")).to_be_hidden()
+    expect(projector.locator(".slides").get_by_text("thirty days of hardcover")).to_be_hidden()
     assert "thirty days of hardcover" in projector.evaluate("Reveal.getSlideNotes()")
 
 
