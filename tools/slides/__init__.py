@@ -11,6 +11,7 @@ from jinja2 import pass_context
 from latex2mathml.converter import convert
 from nbconvert import SlidesExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
@@ -78,6 +79,7 @@ def write_decks(folder: Path) -> None:
         shutil.copy(str(files("sphinx_revealjs") / "_static" / "revealjs" / name), folder)
     shutil.copy(HERE / "deck.css", folder)
     exporter = _Deck(template_file=str(HERE / "deck.html.j2"), exclude_input_prompt=True)
+    exporter.register_preprocessor(CoalesceStreamsPreprocessor, enabled=True)
     for path in lessons():
         page, _ = exporter.from_notebook_node(_for_the_projector(notebooks.read(path)))
         (folder / f"{path.stem}.html").write_text(page, "utf-8")
