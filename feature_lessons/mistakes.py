@@ -32,7 +32,7 @@ def saved_in(notebook: Any, lesson: str) -> set[Mistake]:
 
 def logged(folder: Path) -> list[Mistake]:
     try:
-        lines = (folder / LOG).read_text("utf-8", "replace").splitlines()
+        lines = (folder / LOG).read_text("utf-8-sig", "replace").splitlines()
     except OSError:
         return []
     return [Mistake(*line.split("\t")) for line in lines if line.count("\t") == 2]

@@ -19,7 +19,7 @@ class Opening(NamedTuple):
 
 
 def logged(folder: Path, lesson: str) -> list[Opening]:
-    lines = (folder / LOG).read_text("utf-8", "replace") if (folder / LOG).is_file() else ""
+    lines = (folder / LOG).read_text("utf-8-sig", "replace") if (folder / LOG).is_file() else ""
     found = [Opening(*line.split("\t", 3)) for line in map(str.strip, lines.splitlines()) if line]
     return [opening for opening in found if opening.lesson == lesson]
 
