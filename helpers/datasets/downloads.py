@@ -1,13 +1,15 @@
 """The two data sets that can't be bundled: where they come from, and how they are found."""
 
 import os
+import warnings
 from pathlib import Path
 from textwrap import shorten
 
-import pooch
-
 from ..files import write_whole
 from ..installation import command
+
+with warnings.catch_warnings(action="ignore"):  # its unused progress bar asks for ipywidgets
+    import pooch
 
 TIMEOUT_SECONDS = 4, 10  # to connect, and between bytes
 RETRIES = 2
