@@ -10,7 +10,7 @@ from latex2mathml.converter import convert
 
 from feature_lessons import notebooks
 from feature_lessons.answers import NUMBERS, material
-from feature_lessons.cells import exercise_in, has_tag
+from feature_lessons.cells import code_before_check, exercise_in, has_tag
 from feature_lessons.marking import Prediction, SealedTest
 from tools import slides
 
@@ -68,7 +68,7 @@ def _exercise(number: int, cell: Any) -> str:
     if isinstance(exercise, Prediction):
         [outcome] = cell.outputs[0].metadata["folded"].values()
         return hint + _folded("What happens", f"<p>{escape(outcome)}</p>")
-    start = cell.source.split("lesson.check(")[0].strip()
+    start = code_before_check(cell)
     if isinstance(exercise, SealedTest) or "lesson.solution(" not in cell.source:
         return f"```python\n{start}\n```\n\n{hint}"
     solution = f"```python\n{exercise.code}\n```\n\n<p>{escape(exercise.why)}</p>"

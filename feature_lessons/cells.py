@@ -17,6 +17,10 @@ def exercise_in(cell: Any) -> str | None:
     return found[1] if found else None
 
 
+def code_before_check(cell: Any) -> str:
+    return "".join(cell["source"]).split("lesson.check(")[0].strip()
+
+
 def records_in(cell: Any) -> list[dict[str, Any]]:
     """What each check left in a cell's outputs. Format 2 gave no name or version."""
     found = [output.get("metadata", {}) for output in cell.get("outputs", [])]

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +15,7 @@ from .carrying import carry_over
 from .marks import UNMARKED, Mark, Work, answers_in, fault_in, lesson_of
 from .stamps import FORMAT, stamp_of
 from .time_limit import run_cells
-from .working_copy import EARLIER, prepared
+from .working_copy import EARLIER, prepared, release_of
 
 _MOST_BYTES = 200_000_000
 
@@ -43,11 +42,14 @@ class Rerun:
 
     def _updated(self, saved: NotebookNode) -> NotebookNode:
         was = stamp_of(saved)
-        if not was or saved.metadata.get("course", {}).get("release") == _release(was.lesson):
+        if not was:
+            return saved
+        [source] = notebooks.paths([was.lesson])
+        if saved.metadata.get("course", {}).get("release") == release_of(source):
             return saved
         if was.format > FORMAT:
             raise ValueError(f"{self.path} is from a later release.")
-        new = prepared(notebooks.paths([was.lesson])[0], was.solved)
+        new = prepared(source, was.solved)
         carry_over(saved, was, new, {})
         self.remarks.append("It is from another release, so it was run as --update would leave it.")
         return new
@@ -75,11 +77,6 @@ class Rerun:
         for name, why in self.unmarked.items():
             work.give(self.lesson, name, Mark(UNMARKED, f"Not marked: {why}"))
         work.read(self.notebook, self.lesson or lesson_of(self.notebook))
-
-
-@cache
-def _release(lesson: str) -> str:
-    return str(prepared(notebooks.paths([lesson])[0], solved=False).metadata.course.release)
 
 
 def _copy_files(folder: Path, scratch: Path) -> list[str]:

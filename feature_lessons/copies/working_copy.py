@@ -31,7 +31,7 @@ def prepared(path: Path, solved: bool) -> NotebookNode:
         if solved and has_tag(cell, "exercise"):
             cell.source = _material(path.name[:2]).solved_cell(str(exercise_in(cell)))
     stamp(notebook, path.name, solved)
-    notebook.metadata.course.release = _release(path)
+    notebook.metadata.course.release = release_of(path)
     return notebook
 
 
@@ -41,7 +41,7 @@ def _material(lesson: str) -> Any:
     return material(int(lesson))
 
 
-def _release(path: Path) -> str:
+def release_of(path: Path) -> str:
     cells = json.loads(path.read_bytes())["cells"]
     return fingerprint("".join(line for cell in cells for line in cell["source"]))
 
@@ -99,7 +99,7 @@ def _outdated(folder: Path) -> list[_Outdated]:
         if was and was.format > FORMAT:
             raise ValueError(f"{path} is from a later release. Install that one to go on.")
         source = sources.get(was.lesson) if was else None
-        if was and source and old.metadata.get("course", {}).get("release") != _release(source):
+        if was and source and old.metadata.get("course", {}).get("release") != release_of(source):
             found.append(_Outdated(path, old, was, source))
     return found
 

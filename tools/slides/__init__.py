@@ -17,7 +17,7 @@ from nbformat.v4 import new_markdown_cell
 
 from feature_lessons import notebooks
 from feature_lessons.answers import NUMBERS
-from feature_lessons.cells import has_tag
+from feature_lessons.cells import code_before_check, has_tag
 
 HERE = Path(__file__).parent
 _REVEAL = ["dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js", "LICENSE"]
@@ -60,7 +60,7 @@ def _for_the_projector(notebook: NotebookNode) -> NotebookNode:
             answer = f'<p class="outcome">{escape(outcome)}</p>'
             notebook.cells[place] = new_markdown_cell(answer, metadata=cell.metadata)
         else:
-            cell.source, cell.outputs = cell.source.split("lesson.check(")[0].strip(), []
+            cell.source, cell.outputs = code_before_check(cell), []
     notebook.metadata.title = title_of(notebook)
     return notebook
 
