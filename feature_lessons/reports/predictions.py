@@ -7,7 +7,6 @@ import pandas as pd
 
 from helpers.arguments import listed
 from helpers.fitting.terms import is_factor
-from helpers.models.additive.oddities import wild
 from helpers.reading import read_table
 
 from .source import Source
@@ -59,6 +58,5 @@ def _is_outside(new: pd.Series, known: pd.Series) -> pd.Series:
     elif is_factor(known):
         is_familiar = new.str.casefold().isin(known.drop_duplicates().str.casefold())
     else:
-        usual = known if known.dtype.kind == "M" else known[~wild(known.to_numpy(float))]
-        is_familiar = new.between(usual.min(), usual.max())
+        is_familiar = new.between(known.min(), known.max())
     return ~is_familiar.mask(new.isna(), known.hasnans).astype(bool)

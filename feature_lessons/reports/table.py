@@ -1,6 +1,6 @@
 """The results for a table: what was set aside, how well the model scores, and what it leans on."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,21 +8,15 @@ import pandas as pd
 from helpers.choosing.correlation import correlated_pairs
 from helpers.fitting.terms import is_factor
 from helpers.models.additive.model import AdditiveModel
-from helpers.models.additive.oddities import first_copies, wild
 
 from .scoring import OURS, Scores, make_folds
 from .screening import is_coded_label, likely_leaks, summands, unusable
 from .source import Source
+from .splits import first_copies
 
 MIN_ROWS = 15
 SHUFFLED = "shuffled folds"
 CLEAR, CLEAR_PAIR = 2.5, 3.5  # standard errors; a pair was picked from many
-
-
-class WildCell(NamedTuple):
-    row: int
-    column: str
-    value: float
 
 
 class TableResult:
@@ -48,8 +42,7 @@ class TableResult:
             self.set_aside[self.group] = "marks the groups that were held out whole"
         X = self._screened(data.drop(columns=list(self.set_aside)), y, source.columns(keep))
         self.model = AdditiveModel().fit(X, y)
-        is_wild = wild(y.to_numpy())
-        self.X, self.y = (X[~is_wild], y[~is_wild]) if is_wild.any() else (X, y)
+        self.X, self.y = X, y
         self._score(data.loc[self.y.index, self.group] if self.group else None)
         self._explain()
 
@@ -76,14 +69,7 @@ class TableResult:
         for name in self.coded:
             self.notes.append(f"Going by its name, {name!r} holds labels, not amounts.")
         data = data.astype(dict.fromkeys(self.coded, "category"))
-        self.wild_cells = [
-            WildCell(row, str(column.name), value)
-            for column in [y, *(column for _, column in data.select_dtypes("number").items())]
-            for row, value in column[wild(column.to_numpy(float, na_value=np.nan))].items()
-        ]
-        tame = data.index.difference([cell.row for cell in self.wild_cells])
-        rows = tame if len(tame) >= len(data) / 2 else data.index
-        rows = rows[:: len(rows) // 20_000 + 1]
+        rows = data.index[:: len(data) // 20_000 + 1]
         labels = [name for name, column in data.items() if is_factor(column)]
         self._sample = data.loc[rows].astype(dict.fromkeys(labels, "category"))
         doubted = self._sample.drop(columns=keep, errors="ignore")

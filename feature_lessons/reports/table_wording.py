@@ -60,11 +60,10 @@ def cautions(report: TableResult) -> list[str]:
             f"A fit this close is rare. If {target} is calculated from these columns, that is a"
             " leak: leave them out with the ignore option."
         )
-    lines += _on_wild_cells(report)
     if report.copies:
         lines.append(
             f"Copies of an earlier row: {report.copies:,} of the {len(report.y):,}. A row and its"
-            " copies shared a fold, and count once in the model."
+            " copies shared a fold."
         )
     if report.drift:
         first, last = map(amount, report.drift)
@@ -80,22 +79,6 @@ def cautions(report: TableResult) -> list[str]:
     if report.y.nunique() == 2:
         lines.append(f"{target} has two values. A prediction between them says how likely each is.")
     return lines + report.source.alerts
-
-
-def _on_wild_cells(report: TableResult) -> list[str]:
-    lines = []
-    for in_target, treatment in [
-        (True, "Such a row was left out"),
-        (False, "Such a cell counts as a gap"),
-    ]:
-        cells = [
-            f"{cell.column} in row {cell.row} ({cell.value:.10g})"
-            for cell in report.wild_cells
-            if (cell.column == report.target) == in_target
-        ]
-        if cells:
-            lines.append(f"Check {joined(cells)}: far from the rest of the column. {treatment}.")
-    return lines
 
 
 def decisions(report: TableResult) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from sklearn.model_selection import cross_val_predict
 import helpers
 from feature_lessons.reports import Source, TableReport, effect_cards, plain_errors, source
 from feature_lessons.reports.scoring import LINEAR, OURS
+from feature_lessons.reports.splits import first_copies
 from helpers.plots import display
 
 from .. import slow_way
@@ -102,15 +103,9 @@ def test_the_printed_code_reproduces_the_predictions(saved):
         TableReport(saved(table), "y", predict="new.csv")
 
 
-@pytest.mark.parametrize("column", ["x0", "y"])
-def test_one_wild_cell_is_named_and_changes_no_verdict(saved, column):
-    table = noise(columns=3).eval("y = y + 2 * x0 + x1") + 10
-    clean = TableReport(saved(table), "y")
-    table.loc[41, column] *= 100
-    report = TableReport(saved(table), "y")
-    assert report.kept == clean.kept == ["x0", "x1"]
-    assert report.summary["cv_r2"] == approx(clean.summary["cv_r2"], abs=0.06)
-    assert f"{column} in row 42" in said(report)
+def test_rows_that_agree_by_chance_are_not_copies():
+    coins = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (500, 6)))
+    assert (first_copies(coins.iloc[:, 1:], coins[0].to_numpy(float)) == np.arange(500)).all()
 
 
 def test_always_saying_zero_is_not_predicting(saved):
