@@ -71,7 +71,9 @@ def summands(X: pd.DataFrame, y: pd.Series) -> list[str]:
     values, target = numbers.to_numpy(), y.loc[numbers.index].to_numpy()
     if not 2 <= values.shape[1] <= len(values) / 2:
         return []
-    rows, sizes = np.ones(len(target), bool), np.abs(values).mean(axis=0) + 1e-300
+    sizes = np.abs(values).mean(axis=0) + 1e-300
+    reach = np.abs(values / sizes).max(axis=1)
+    rows = reach <= np.quantile(reach, 0.98)  # one far value would steer the first fit
     for _ in range(2):  # the second time without the worst rows, which may be typing errors
         weights = np.linalg.lstsq(values[rows] / sizes, target[rows])[0] / sizes
         misses = np.abs(target - values @ weights)
