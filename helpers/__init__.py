@@ -22,6 +22,7 @@ _MODULE_OF = {
     "linear_model": "models.linear",
     "TrendPlusResiduals": "models.hybrid",
     "AdditiveModel": "models.additive.model",
+    "CurvesAndTrees": "models.trees",
     "cyclical": "series.cycles",
     "calendar_cycle": "series.cycles",
     "fourier_terms": "series.cycles",

@@ -23,7 +23,7 @@ class Ridge:
     """A fit in which coefficient j has a prior variance of `freedom[j]` times the noise's."""
 
     def __init__(self, sums: Sums, freedom: np.ndarray) -> None:
-        self.freedom, self.used = freedom, np.flatnonzero(freedom)
+        self.sums, self.freedom, self.used = sums, freedom, np.flatnonzero(freedom)
         scale = np.sqrt(freedom[self.used])
         system = sums.gram.take(self.used, 0).take(self.used, 1)
         system *= scale
@@ -50,16 +50,15 @@ class Ridge:
         found = self.coefficients**2 / (self.freedom + 1e-300) / self.noise
         return found, self.degrees * (1 - self.degrees)
 
-    def covariance(self, span: slice) -> np.ndarray:
-        inside = (span.start <= self.used) & (self.used < span.stop)
-        root = np.zeros((len(self.root), span.stop - span.start))
-        root[:, self.used[inside] - span.start] = self.root[:, inside]
+    def covariance(self, span: np.ndarray) -> np.ndarray:
+        root, is_used = np.zeros((len(self.root), len(span))), self.freedom[span] > 0
+        root[:, is_used] = self.root[:, np.searchsorted(self.used, span[is_used])]
         return self.noise * root.T @ root
 
     def leverage(self, design: np.ndarray) -> np.ndarray:
         rows = design[self.used].T
         whitened = blas.dtrmm(1, self.root, rows, side=1, lower=1, trans_a=1, overwrite_b=1)
-        return np.minimum(np.einsum("ij,ij->i", whitened, whitened), 1 - 1e-6)
+        return np.einsum("ij,ij->i", whitened, whitened)
 
 
 def tuned(

@@ -1,4 +1,4 @@
-"""NumPy and SciPy each have their own threads, which get in each other's way on small matrices."""
+"""NumPy, SciPy and the booster each have their own threads, which get in each other's way."""
 
 from contextlib import AbstractContextManager
 from functools import cache
@@ -8,7 +8,7 @@ from threadpoolctl import ThreadpoolController
 
 @cache
 def _controller() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController()
 
 
 def one_thread() -> AbstractContextManager[object]:

@@ -10,7 +10,6 @@ from scipy.ndimage import median_filter
 from ..arguments import as_frame, require_count, require_number
 from ..fitting.terms import is_factor, read_term
 from ..fitting.threads import one_thread
-from ..models.additive.scales import Scale
 from .continuing import LONG, Continuation, level_of
 from .patterns import Block, driver_blocks, fitted_effects, season_blocks
 from .timeline import Timeline
@@ -59,7 +58,7 @@ def auto_forecast(
     blocks = seasons + ([] if drivers is None else driver_blocks(timeline, drivers))
     names = list(dict.fromkeys(str(block.name) for block in seasons))
     echoes = [364, 365] if "year" in names and timeline.calendar.name == "day" else []
-    scale = _scale_of(observed)
+    scale = _Scale(observed)
     actual, longest = scale.forward(observed), max(periods, default=1)
 
     with one_thread():
@@ -104,11 +103,20 @@ def _is_closed(timeline: Timeline) -> np.ndarray:
     return ~np.isin(phases[timeline.length :], phases[~np.isnan(timeline.values)])
 
 
-def _scale_of(values: np.ndarray) -> Scale:
-    """Square roots if every value is positive, since swings grow with the level."""
-    known = values[~np.isnan(values)]
-    name, floor = "root" if known.min() > 0 else "plain", 0 if known.min() >= 0 else -np.inf
-    return Scale(name, 0, floor, np.inf).standardised(known)
+class _Scale:
+    """Standardised square roots if every value is positive, since swings grow with the level."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        known = values[~np.isnan(values)]
+        self.power = 0.5 if known.min() > 0 else 1
+        self.floor = 0 if known.min() >= 0 else -np.inf
+        self.centre, self.spread = np.mean(known**self.power), np.std(known**self.power) or 1.0
+
+    def forward(self, y: np.ndarray) -> np.ndarray:
+        return (y**self.power - self.centre) / self.spread
+
+    def back(self, fitted: np.ndarray) -> np.ndarray:
+        return np.maximum(fitted * self.spread + self.centre, self.floor) ** (1 / self.power)
 
 
 def _by_value(timeline: Timeline, drivers: Any, name: Hashable, effect: np.ndarray) -> dict:

@@ -10,10 +10,14 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import helpers
 from helpers.fitting.penalised import Ridge, Sums
-from helpers.models.additive.oddities import first_copies, wild
 
 
-@parametrize_with_checks([helpers.AdditiveModel()])
+@parametrize_with_checks(
+    [helpers.AdditiveModel(), helpers.CurvesAndTrees()],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "a weight is a share, and not a count"
+    },
+)
 def test_scikit_learn_accepts_it(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")
     check(estimator)
@@ -43,7 +47,7 @@ def test_the_ridge_and_its_leave_one_out_agree_with_scikit_learn():
 
 @pytest.mark.parametrize("sample", [10_000, 1_000])
 def test_planted_effects_are_recovered(monkeypatch, sample):
-    monkeypatch.setattr("helpers.models.additive.model.SAMPLE", sample)
+    monkeypatch.setattr("helpers.models.raw_tables.SAMPLE", sample)
     X, y, _ = planted()
     model = pickle.loads(pickle.dumps(helpers.AdditiveModel().fit(X, y)))
     wave = model.effects("wave")
@@ -70,13 +74,15 @@ def test_skew_gets_a_log_and_intervals_that_grow():
     assert wide > 5 * narrow
 
 
-def test_predictions_stay_where_the_target_can_be():
+@pytest.mark.parametrize("kind", [helpers.AdditiveModel, helpers.CurvesAndTrees])
+def test_predictions_stay_where_the_target_can_be(kind):
     X, y, _ = planted(400)
     far = X.assign(a=100 * X["a"], b=100 * X["b"])
-    for target, highest in [(y.clip(0), 1.25 * y.max()), (y > 1, 1)]:
-        model = helpers.AdditiveModel().fit(X, target)
-        found = model.predict_interval(far).assign(middle=model.predict(far))
-        assert 0 <= found.min(axis=None) <= found.max(axis=None) <= highest
+    for target, highest, ceiling in [(y.clip(0), 1.25 * y.max(), np.inf), (y > 1, 1, 1)]:
+        model = kind().fit(X, target)
+        middle, ends = model.predict(far), model.predict_interval(far)
+        assert 0 <= middle.min() <= middle.max() <= highest
+        assert 0 <= ends.min(axis=None) <= ends.max(axis=None) <= ceiling
 
 
 def test_unseen_levels_gaps_dates_and_column_order():
@@ -98,11 +104,3 @@ def test_units_and_row_order_change_nothing():
     assert helpers.AdditiveModel().fit(moved, 1e-6 * y[::-1]).predict(moved) == approx(
         1e-6 * plain, abs=1e-9
     )
-
-
-def test_oddities():
-    values = np.r_[np.linspace(10, 20, 50), np.nan, 150, -90]
-    assert np.flatnonzero(wild(values)).tolist() == [51, 52]
-    assert not wild(np.r_[np.zeros(99), 1]).any()
-    coins = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (500, 6)))
-    assert (first_copies(coins.iloc[:, 1:], coins[0].to_numpy(float)) == np.arange(500)).all()

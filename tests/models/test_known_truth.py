@@ -30,7 +30,7 @@ def test_a_curves_band_holds_the_truth_and_says_something():
     assert max(widths) < 2 * 1.645 * 0.5 / np.sqrt(10)  # what a mean of ten rows would give
 
 
-def test_a_few_wrong_targets_do_not_steer_the_fit():
+def test_a_few_wrong_targets_count_in_the_average_but_do_not_bend_the_curve():
     """They lie within the target's usual range, so only the other columns give them away."""
     X, errors, of_a_line = pd.DataFrame({"x": np.linspace(-1, 1, 400)}), [], []
     truth = 20 * X["x"]
@@ -38,8 +38,10 @@ def test_a_few_wrong_targets_do_not_steer_the_fit():
         random = np.random.default_rng(seed)
         y = truth + random.normal(size=len(X))
         y[random.choice(100, 8, replace=False)] += 30
-        errors.append(np.abs(helpers.AdditiveModel().fit(X, y).predict(X) - truth).mean())
-        of_a_line.append(np.abs(np.polynomial.Polynomial.fit(X["x"], y, 1)(X["x"]) - truth).mean())
+        predicted = helpers.AdditiveModel().fit(X, y).predict(X)
+        assert predicted.mean() == approx(y.mean())
+        errors.append(np.std(predicted - truth))
+        of_a_line.append(np.std(np.polynomial.Polynomial.fit(X["x"], y, 1)(X["x"]) - truth))
     assert np.mean(errors) < np.mean(of_a_line) / 2
 
 

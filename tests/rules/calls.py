@@ -11,14 +11,15 @@ SEARCHES = ["search_interactions", "search_powers"]
 WITH_CV = [*SEARCHES, "StepwiseSelector", "ablation"]
 LINEAR_MODELS = ["linear_model", "TrendPlusResiduals"]
 ON_COMPLETE_ROWS = ["vif", "VIFPruner", *WITH_CV, "check_model", *LINEAR_MODELS]
-OF_A_TABLE = [*CORRELATIONS, *ON_COMPLETE_ROWS, "AdditiveModel"]
+ON_RAW_TABLES = ["AdditiveModel", "CurvesAndTrees"]
+OF_A_TABLE = [*CORRELATIONS, *ON_COMPLETE_ROWS, *ON_RAW_TABLES]
 FORECASTERS = ["backtest", "forecast", "auto_forecast"]
 OF_TIMES = ["cyclical", "calendar_cycle", "fourier_terms", "time_step", "add_lags"]
 OUTSIDE_THE_RULES = ["load_dataset", "station_texts", "read_table", "plots"]
 
 SELECTORS = ["CorrelationPruner", "VIFPruner", "StepwiseSelector"]
-MODELS = [*LINEAR_MODELS, "AdditiveModel"]
-REPORT_MODELS = ["AdditiveModel", "auto_forecast"]
+MODELS = [*LINEAR_MODELS, *ON_RAW_TABLES]
+REPORT_MODELS = [*ON_RAW_TABLES, "auto_forecast"]
 WITHOUT_Y = ["correlated_pairs", "vif", "VIFPruner"]
 
 
@@ -44,8 +45,10 @@ def result(name, X, y, regressor=None, **options):
             return helper(X)
         case "correlated_pairs":
             return helper(X, threshold=0)
-        case "CorrelationPruner" | "VIFPruner" | "StepwiseSelector" | "AdditiveModel":
+        case "CorrelationPruner" | "VIFPruner" | "StepwiseSelector":
             return helper(**options).fit(X, y)
+        case "AdditiveModel" | "CurvesAndTrees":
+            return helper().fit(X, y)
         case "linear_model":
             return helper(regressor).fit(X, y)
         case "TrendPlusResiduals":

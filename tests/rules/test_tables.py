@@ -18,6 +18,7 @@ from .calls import (
     OF_A_TABLE,
     OF_TIMES,
     ON_COMPLETE_ROWS,
+    ON_RAW_TABLES,
     OUTSIDE_THE_RULES,
     REPORT_MODELS,
     SELECTORS,
@@ -65,7 +66,7 @@ def test_the_input_is_never_changed(name):
     assert_series_equal(y, y_before)
 
 
-@each([*SELECTORS, "check_model", "AdditiveModel", *OF_TIMES])
+@each([*SELECTORS, "check_model", *ON_RAW_TABLES, *OF_TIMES])
 def test_rows_come_back_with_their_labels_in_their_order(name):
     X, y = (part.sample(frac=1, random_state=0) for part in table())
     dated = X.assign(day=pd.to_datetime(X.index, unit="D"))
@@ -73,6 +74,7 @@ def test_rows_come_back_with_their_labels_in_their_order(name):
     rows_of = {
         "check_model": lambda: result(name, X, y).rows,
         "AdditiveModel": lambda: result(name, X, y).predict_interval(X),
+        "CurvesAndTrees": lambda: result(name, X, y).predict_interval(X),
         "cyclical": lambda: helpers.cyclical(X["a"], 3),
         "calendar_cycle": lambda: helpers.calendar_cycle(days, "week"),
         "fourier_terms": lambda: helpers.fourier_terms(days, "week", 2),
@@ -143,7 +145,9 @@ def test_a_factor_is_one_term(name):
     assert sorted(TERMS_OF[name](result(name, X[["a", "kind"]], y))) == ["a", "kind"]
 
 
-@each([*MODELS, *FORECASTERS])  # test_folds.py has the helpers that cross-validate
+@each(
+    [*but(MODELS, ["CurvesAndTrees"]), *FORECASTERS]
+)  # test_folds.py has the helpers that cross-validate
 def test_an_unseen_level_counts_as_the_average_training_row(name):
     X, y = table()
 
@@ -215,7 +219,7 @@ def test_losing_over_half_of_the_rows_is_a_warning(name):
         result(name, X.assign(b=X["b"][31:]), y)
 
 
-@each([*FORECASTERS, "AdditiveModel"])
+@each([*FORECASTERS, *ON_RAW_TABLES])
 def test_only_the_report_models_learn_from_a_row_with_a_gap(name):
     X, y = table()
     X.loc[20:29, "b"] = np.nan
@@ -231,7 +235,7 @@ FLAWS = {
     "dates": lambda column: pd.to_datetime(column.index, unit="D"),
     "mixed": lambda column: column.astype(str).mask(column.index == 3, "?"),
 }
-ACCEPTED = [("AdditiveModel", "dates"), ("AdditiveModel", "mixed"), ("auto_forecast", "mixed")]
+ACCEPTED = [(name, "dates") for name in ON_RAW_TABLES] + [(name, "mixed") for name in REPORT_MODELS]
 
 
 @each(EVERY)

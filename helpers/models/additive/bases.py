@@ -2,19 +2,35 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from enum import IntEnum, auto
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...arguments import listed
 from ...fitting.terms import commonest, is_factor, read_term
-from .oddities import wild
+from .scales import REACH
 
-MOST_LEVELS, MOST_KNOTS = 1_000, 30
+MOST_LEVELS, MOST_KNOTS = 1_000, 30  # of one column; more add time, and little else
 MOST_SHAPES = 3_000  # fitting takes the cube of this
-REACH = 0.25  # a straight line goes on for this share of the range, and then stays level
-LEVEL, LINE, WAVE, BOWL, GAP, PRODUCT, PAIR, CONSTANT = range(8)  # kinds of shape
+YEAR = 366  # days
 BLANK = "(blank)"
+
+
+class Kind(IntEnum):
+    """Of a shape. Those of one kind in one term share a penalty."""
+
+    CONSTANT = auto()
+    LEVEL = auto()
+    LINE = auto()
+    WAVE = auto()
+    BOWL = auto()
+    GAP = auto()
+    PRODUCT = auto()
+    SECOND_PRODUCT = auto()
+    PAIR = auto()
 
 
 def parts_of(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series]:
@@ -49,20 +65,57 @@ class Basis:
     def is_factor(self) -> bool:
         return isinstance(self.points, pd.Index)
 
+    @property
+    def inside(self) -> slice:
+        """Of the points, those that training rows reached."""
+        return slice(None) if self.is_factor else slice(1, -1)
+
+    def shown(self) -> tuple[pd.Index, np.ndarray]:
+        """The values at which to show an effect, and their places. Any gap comes last."""
+        index = pd.Index(list(self.points[self.inside]), name=self.name)
+        places = np.arange(len(self.points))[self.inside]
+        if self.is_trend:
+            index = pd.to_datetime(index, unit="D").round("s")
+        if Kind.GAP in self.blocks:
+            return index.insert(len(index), np.nan), np.append(places, len(self.points))
+        return index, places
+
+    @property
+    def is_trend(self) -> bool:
+        return self.name == f"{self.column} (trend)"
+
     def places(self, column: pd.Series) -> np.ndarray:
         """Where each value falls: 2.5 is half way from point 2 to point 3."""
         if self.is_factor:
             codes, labels = labels_of(column)
-            found, gap = self.points.get_indexer(labels), len(self.points)
-            unseen = found < 0  # NORTH is North, if training had only that
-            folded = {str(label).casefold(): at for at, label in enumerate(self.points)}
-            found[unseen] = [folded.get(str(label).casefold(), gap) for label in labels[unseen]]
+            found = self.points.get_indexer(labels)
+            found[found < 0] = self._respelt(labels[found < 0])
             return found[codes]
         if is_factor(column) and column.notna().any():
             raise ValueError(f"Column {self.name!r} held numbers in training, but now holds text.")
         values = read_term(self.name, column.astype(float)).values
         places = np.interp(values, self.points, np.arange(len(self.points)))
         return np.where(np.isnan(values), len(self.points), places)
+
+    def _respelt(self, labels: pd.Index) -> list[int]:
+        """NORTH is North, and 1.0 is "1". Any other new label takes the place of a gap."""
+        known: dict[Hashable, list[int]] = {}
+        for at, label in enumerate(self.points):
+            known.setdefault(_plainly(label), []).append(at)
+        found = [known.get(_plainly(label), [len(self.points)]) for label in labels]
+        for label, places in zip(labels, found, strict=True):
+            if len(places) > 1:
+                options = listed(self.points[places])
+                raise ValueError(f"In column {self.name!r}, {label!r} could be any of {options}.")
+        return [places[0] for places in found]
+
+
+def _plainly(label: Hashable) -> Hashable:
+    try:
+        number = Decimal(str(label))
+    except InvalidOperation:
+        return str(label).casefold()
+    return number if number.is_finite() else str(label).casefold()
 
 
 def look_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -75,12 +128,20 @@ def look_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
     return values
 
 
+def _usable_parts(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series]:
+    """Until a month has come round again, its effect can't be told from the trend's."""
+    parts = parts_of(name, column)
+    if (days := parts.get(f"{name} (trend)")) is not None and days.max() - days.min() <= YEAR:
+        del parts[f"{name} (month)"]
+    return parts
+
+
 def bases_of(frame: pd.DataFrame) -> tuple[list[Basis], list[np.ndarray]]:
     """A basis for each column that varies, and the places of its rows."""
     parts = [
         (name, column, values)
         for column, whole in frame.items()
-        for name, values in parts_of(column, whole).items()
+        for name, values in _usable_parts(column, whole).items()
     ]
     if len(parts) > MOST_SHAPES:
         raise ValueError(f"There are {len(parts):,} columns; the limit is {MOST_SHAPES:,}.")
@@ -95,7 +156,6 @@ def bases_of(frame: pd.DataFrame) -> tuple[list[Basis], list[np.ndarray]]:
         else:
             numbers = read_term(name, values).values.astype(float)
             has_gaps = np.isnan(numbers).sum() > 1
-            numbers[wild(numbers)] = np.nan
             values = pd.Series(numbers)
             points, shapes, blocks = _curve_shapes(numbers, knots, has_gaps)
         if len(shapes):
@@ -133,7 +193,7 @@ def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, n
     order, counts = commonest(codes, len(labels))
     common = order[counts > 1][:most]  # one row can't show that its level differs
     count = len(common) if counts[0] < len(codes) else 0
-    return labels[common], np.eye(count, len(common) + 1), np.full(count, LEVEL)
+    return labels[common], np.eye(count, len(common) + 1), np.full(count, Kind.LEVEL)
 
 
 def _curve_shapes(
@@ -151,16 +211,16 @@ def _curve_shapes(
     points = np.r_[knots[0] - reach, knots, knots[-1] + reach]
     shapes, blocks = [], []
     if len(knots) > 1:
-        shapes, blocks = [np.append((points - present.mean()) / present.std(), 0)], [LINE]
+        shapes, blocks = [np.append((points - present.mean()) / present.std(), 0)], [Kind.LINE]
     if len(knots) > 2 and most > 2:
         phase = np.r_[0, np.arange(len(knots)), len(knots) - 1] + 0.5
         speed = np.arange(1, len(knots))[:, None]
         waves = np.cos(np.pi * speed * phase / len(knots)) / speed
-        shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [WAVE] * len(waves)
+        shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [Kind.WAVE] * len(waves)
     if len(knots) > 2 and most > 2:  # waves follow the ranks, and so are stiff in the thin tails
         bowl = ((points.clip(knots[0], knots[-1]) - present.mean()) / present.std()) ** 2
         size = np.interp(present, points, bowl).std() or 1
-        shapes, blocks = [*shapes, np.append(bowl / size, 0)], [*blocks, BOWL]
+        shapes, blocks = [*shapes, np.append(bowl / size, 0)], [*blocks, Kind.BOWL]
     if has_gaps:
-        shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, GAP]
+        shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, Kind.GAP]
     return points, np.array(shapes).reshape(-1, len(points) + 1), np.array(blocks, int)

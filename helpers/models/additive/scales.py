@@ -1,67 +1,76 @@
-"""The scale that a target is fitted on, and the way back to its own units."""
+"""The scale on which effects are added, and the way back to the target's own units."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from .bases import REACH
-
-_POWERS = {"plain": 1.0, "root": 0.5, "log": 0.0}
+POWERS = {"plain": 1.0, "root": 0.5, "log": 0.0}
+NEAR_ZERO = 0.1  # of the mean. Below it, a tiny miss would look huge on a root or a log
+REACH = 0.25  # a prediction may pass the targets seen by this share of their range
 
 
 @dataclass(frozen=True)
 class Scale:
-    """Fitted values are standardised. `smearing` restores the mean that a log or root loses."""
+    """A sum of 0 stands for the target's `mean`, and there a step of 1 is worth its `spread`."""
 
     name: str
-    shift: float
-    lowest: float
+    mean: float
+    spread: float
+    floor: float  # what is never negative stays so
+    ceiling: float  # and a share stays a share
+    lowest: float  # of a prediction
     highest: float
-    centre: float = 0.0
-    spread: float = 1.0
-    smearing: float = 1.0
 
     @classmethod
-    def choices(cls, y: np.ndarray) -> list["Scale"]:
-        """The scales that suit these values, the one to try first at the front."""
-        low, high, is_share = y.min(), y.max(), y.min() >= 0 and y.max() <= 1
-        can_bend = low >= 0 and ((low < y) & (y < high)).any()
-        shift = float(np.quantile(y[y > 0], 0.1)) if can_bend and low == 0 else 0.0
+    def choices(cls, y: np.ndarray) -> dict[str, "Scale"]:
+        """The scales that suit these values. A root or a log needs amounts, none below 0."""
+        low, high = y.min(), y.max()
+        are_amounts = low >= 0 and ((low < y) & (y < high)).any()
         reach = REACH * (high - low)
-        lowest = 0 if low >= 0 else low - reach
-        highest = 1 if is_share else high + reach
-        return [
-            cls(name, shift if name == "log" else 0.0, lowest, highest).standardised(y)
-            for name in (["root", "log", "plain"] if can_bend else ["plain"])
-        ]
-
-    def standardised(self, y: np.ndarray) -> "Scale":
-        values = self.forward(y)
-        return replace(self, centre=values.mean(), spread=values.std() or 1.0)
+        floor, ceiling = (0.0, 1.0 if high <= 1 else np.inf) if low >= 0 else (-np.inf, np.inf)
+        bounds = floor, ceiling, low - reach if low < 0 else 0, 1 if ceiling == 1 else high + reach
+        names = POWERS if are_amounts else ["plain"]
+        return {name: cls(name, y.mean(), y.std() or 1.0, *bounds) for name in names}
 
     def forward(self, y: np.ndarray) -> np.ndarray:
-        bent = np.log(y + self.shift) if self.name == "log" else y ** _POWERS[self.name]
-        return (bent - self.centre) / self.spread
-
-    def back(self, fitted: np.ndarray) -> np.ndarray:
-        bent = fitted * self.spread + self.centre
-        if self.name == "log":
-            bent = np.exp(np.minimum(bent, np.log(self.highest + self.shift))) - self.shift
-        elif self.name == "root":
-            bent = np.maximum(bent, 0) ** 2
-        return self.bounded(bent * self.smearing)
-
-    def moved(self, start: float, move: np.ndarray) -> np.ndarray:
-        """How far a move on this scale takes the target from `start`, in its own units."""
+        """The target as a sum. Zeros have no log, so this only gives a fit its start."""
         if self.name == "plain":
-            return move * self.spread
-        return self.back(start + move) - self.back(np.array(start))
+            return (y - self.mean) / self.spread
+        ratio = np.maximum(y / self.mean, NEAR_ZERO * min(1, np.median(y[y > 0]) / self.mean))
+        bent = np.log(ratio) if self.name == "log" else 2 * (np.sqrt(ratio) - 1)
+        return bent * self.mean / self.spread
 
-    def bounded(self, y: np.ndarray) -> np.ndarray:
-        return np.clip(y, self.lowest, self.highest)
+    def back(self, sums: np.ndarray) -> np.ndarray:
+        """Sums in the target's units."""
+        if self.name == "plain":
+            return self.mean + self.spread * sums
+        bent = sums * self.spread / self.mean
+        if self.name == "root":
+            return self.mean * np.maximum(1 + bent / 2, 0) ** 2
+        return self.mean * np.exp(np.minimum(bent, np.log(self.highest / self.mean)))
 
-    def smeared(self, fitted: np.ndarray, y: np.ndarray) -> "Scale":
-        total = replace(self, smearing=1.0).back(fitted).sum()
-        return (
-            self if self.name == "plain" or not total else replace(self, smearing=y.sum() / total)
-        )
+    def predicted(self, sums: np.ndarray) -> np.ndarray:
+        return np.clip(self.back(sums), self.lowest, self.highest)
+
+    def slope(self, predicted: np.ndarray) -> np.ndarray:
+        """What a step of 1 in the sum is worth at these predictions."""
+        if self.name == "plain":
+            return np.full(len(predicted), self.spread)
+        return self.spread * np.maximum(predicted / self.mean, NEAR_ZERO) ** (1 - POWERS[self.name])
+
+    def move_to_add(self, amount: float, predicted: np.ndarray, weights: np.ndarray) -> float:
+        """The move in every sum that adds this amount to the predictions' weighted total."""
+        if self.name == "plain":
+            return amount / weights.sum() / self.spread
+        mean = np.average(predicted, weights=weights)
+        before, after = self.forward(np.array([mean, mean + amount / weights.sum()]))
+        return after - before
+
+    def aimed_at(self, y: np.ndarray, sums: np.ndarray) -> np.ndarray:
+        """The sums, plus their misses on this scale.
+
+        A fit to the log itself would predict the median. A fit to this predicts the mean: it is
+        a step of a generalised linear model's fit (Nelder and Wedderburn, 1972).
+        """
+        predicted = self.back(sums)
+        return sums + (y - predicted) / self.slope(predicted)

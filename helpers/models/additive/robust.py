@@ -1,0 +1,32 @@
+"""Keep a few huge misses from steering a fit, without leaving any row out."""
+
+import numpy as np
+
+
+def huber_limit(errors: np.ndarray, few: float) -> float:
+    """The size at which to cap errors so that `few` capped ones would match all their squares.
+
+    Fewer than `few` rows can pass it, and it grows with the table. So a slip is capped, while a
+    long tail or a rare fee counts in full. See Wang, Zheng, Zhou and Zhou (2021).
+    """
+    squares = np.sort(errors**2)
+    capped = np.arange(min(np.ceil(few), len(squares)), dtype=int)
+    limits = np.cumsum(squares)[::-1][capped] / (few - capped)
+    enough = limits >= squares[::-1][capped]
+    return float(np.sqrt(limits[enough][0])) if enough.any() and limits[enough][0] else np.inf
+
+
+def trust(errors: np.ndarray, few: float) -> np.ndarray:
+    """A weight per row: 1, or for one that misses by over the limit, that of a noisier row."""
+    return 1 / np.maximum(np.abs(errors) / huber_limit(errors, few), 1) ** 2
+
+
+def capped(errors: np.ndarray, few: float) -> np.ndarray:
+    limit = huber_limit(errors, few)
+    return np.clip(errors, -limit, limit)
+
+
+def few_of(target: np.ndarray, degrees: float = 0) -> float:
+    """How many rows count as few: more in a larger fit, but never most of a rare outcome."""
+    unusual = np.count_nonzero(target != np.median(target))
+    return min(degrees + 2 * np.log(len(target)), unusual / 4)
