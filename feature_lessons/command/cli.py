@@ -12,6 +12,7 @@ REPORT_OPTIONS = {
     "keep": "columns to use even if they look like an identifier or a leak",
     "group": "column whose rows belong together: kept in one fold, or with --time one series each",
     "predict": "a file of new rows to predict; also writes predictions.csv",
+    "predict-sheet": "with --predict: the Excel sheet that holds the new rows",
     "horizon": "with --time: how many steps to forecast",
     "season": "with --time: the number of steps in a cycle, if the dates don't say",
     "holidays": "with --time: a country or region whose holidays count, such as CH or CH-ZH",

@@ -27,8 +27,9 @@ h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd; }
 img { max-width: 100%; }
 .output { margin: 1em 0; overflow-x: auto; }
 table { border-collapse: collapse; font-size: 0.88em; overflow-wrap: normal; }
-td:first-child { overflow-wrap: anywhere; min-width: 6em; }
-summary { cursor: pointer; color: #005a8c; }
+td:first-child { overflow-wrap: anywhere; min-width: 8em; }
+summary { cursor: pointer; }
+a, summary { color: #005a8c; }
 @media (max-width: 30em) { body { margin-top: 1em; } h1 { font-size: 1.4em; } }
 th, td { padding: 0.25em 0.5em; border-bottom: 1px solid #e4e4e4; vertical-align: top; }
 .anchor-link { display: none; }
@@ -37,15 +38,18 @@ th, td { padding: 0.25em 0.5em; border-bottom: 1px solid #e4e4e4; vertical-align
 
 def page(notebook: NotebookNode, title: str) -> str:
     """The prose and outputs as one page, with no code, no scripts and nothing to download."""
-    parts = []
+    parts, prose = [], []
     for cell in notebook.cells:
         if has_tag(cell, "not-in-page"):
             continue
         if cell.cell_type == "markdown":
-            parts.append(markdown2html_mistune(cell.source))
-        for output in cell.get("outputs", []):
-            if html := output.get("data", {}).get("text/html"):
-                parts.append(f'<div class="output">{html}</div>')
+            prose.append(markdown2html_mistune(cell.source))
+            continue
+        shown = [output.get("data", {}).get("text/html") for output in cell.outputs]
+        if any(shown):  # or else the prose that leads up to this cell goes too
+            parts += [*prose, *(f'<div class="output">{html}</div>' for html in shown if html)]
+        prose = []
+    parts += prose
     body = "\n".join(parts)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -63,7 +67,8 @@ def report(out: Path | None, given: dict[str, str]) -> int:
     template = notebooks.read(*notebooks.paths(["09" if "time" in given else "08"]))
     defaults = parameters_of(template)
     for name in given.keys() - defaults.keys():
-        raise ValueError(f"--{name} {'does not go with' if 'time' in given else 'needs'} --time.")
+        fault = "does not go with" if "time" in given else "needs"
+        raise ValueError(f"--{name.replace('_', '-')} {fault} --time.")
     paths = {
         k: str(Path(given[k]).expanduser().resolve()) for k in ("file", "predict") if k in given
     }

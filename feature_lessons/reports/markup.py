@@ -4,18 +4,24 @@ from html import escape
 
 import numpy as np
 import pandas as pd
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from helpers.plots.display import amount
+from helpers.arguments import counted
 from helpers.plots.style import BLUE, GREY, ORANGE, shortened, styled
 
+from .phrases import number
+from .screening import could_be_years
+
 _CELL = "padding:0.15em 0.4em;border:0"
+_ASIDE = "opacity:0.7;white-space:nowrap"
 
 
 def ranges(effects: pd.DataFrame, heading: str = "") -> str:
-    """A bar from zero to each row's `effect`, and a line from `low` to `high` if it has those."""
-    start, end = min(effects.min(axis=None), 0), max(effects.max(axis=None), 0)
+    """A bar from zero to each row's `effect`, with `low`, `high` and `rows` if it has those."""
+    drawn = effects.drop(columns="rows", errors="ignore")
+    start, end = min(drawn.min(axis=None), 0), max(drawn.max(axis=None), 0)
     largest = effects["effect"].abs().max()
 
     def strip(a: float, b: float, look: str) -> str:
@@ -25,14 +31,19 @@ def ranges(effects: pd.DataFrame, heading: str = "") -> str:
     rows = []
     for name, row in effects.iterrows():
         colour = BLUE if row["effect"] >= 0 else ORANGE
-        drawn = strip(0, row["effect"], f"height:100%;background:{colour}99")
+        bar, label = (
+            strip(0, row["effect"], f"height:100%;background:{colour}99"),
+            escape(str(name)),
+        )
         if "low" in row:
-            drawn += strip(row["low"], row["high"], "top:45%;border-top:2px solid")
+            bar += strip(row["low"], row["high"], "top:45%;border-top:2px solid")
+        if "rows" in row:
+            label += f' <small style="{_ASIDE}">{counted(int(row["rows"]), "row")}</small>'
         rows.append(
-            f'<tr><td style="{_CELL};text-align:left;width:38%">{escape(str(name))}</td>'
-            f'<td style="{_CELL}"><div style="position:relative;height:1.2em">{drawn}</div></td>'
+            f'<tr><td style="{_CELL};text-align:left;width:45%">{label}</td>'
+            f'<td style="{_CELL}"><div style="position:relative;height:1.2em">{bar}</div></td>'
             f'<td style="{_CELL};text-align:right;width:1%;white-space:nowrap">'
-            f"{amount(row['effect'], largest)}</td></tr>"
+            f"{number(row['effect'], largest)}</td></tr>"
         )
     title = f"<p><strong>{escape(heading)}</strong></p>" if heading else ""
     return (
@@ -42,37 +53,51 @@ def ranges(effects: pd.DataFrame, heading: str = "") -> str:
 
 def shaded(grid: pd.DataFrame) -> str:
     """A table of numbers, blue above zero and orange below, the deeper the larger."""
-    largest = float(np.abs(grid.to_numpy()).max()) or 1
+    largest = float(grid.abs().max(axis=None)) or 1
+    tight = "padding:0.2em 0.35em;border:0;text-align:center;vertical-align:middle"
 
-    def heads(labels: list[object]) -> str:
-        return "".join(f'<th style="{_CELL}">{escape(str(label))}</th>' for label in labels)
+    def head(label: object, span: int = 1, weight: str = "normal") -> str:
+        look = f"{tight};font-weight:{weight};overflow-wrap:anywhere;min-width:3.5em"
+        return f'<th colspan="{span}" style="{look}">{escape(str(label))}</th>'
 
     def cell(value: float) -> str:
+        if np.isnan(value):
+            return f'<td style="{tight}"></td>'
         colour = f"{BLUE if value > 0 else ORANGE}{int(150 * abs(value) / largest):02X}"
-        look = f"{_CELL};text-align:right;background:{colour}"
-        return f'<td style="{look}">{amount(value, 10 * largest)}</td>'
+        return f'<td style="{tight};background:{colour}">{number(value, largest)}</td>'
 
-    top = f'<th colspan="{grid.shape[1]}" style="{_CELL};text-align:center">'
     rows = [
-        f"{heads([''])}{top}{escape(str(grid.columns.name))}</th>",
-        heads([grid.index.name, *grid.columns]),
-        *(heads([name]) + "".join(map(cell, row)) for name, row in grid.iterrows()),
+        head("") + head(grid.columns.name, grid.shape[1], "bold"),
+        head(grid.index.name, 1, "bold") + "".join(map(head, grid.columns)),
+        *(head(name) + "".join(map(cell, row)) for name, row in grid.iterrows()),
     ]
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<div style="overflow-x:auto"><table>{body}</table></div>'
+    return f'<table style="width:100%;table-layout:auto;font-size:0.82em">{body}</table>'
 
 
 @styled
-def effect_curve(effects: pd.DataFrame, *, x: str, y: str) -> Figure:
-    """A small curve of `effect` in a band from `low` to `high`, for a page that shows many."""
-    figure = Figure((4, 2.3))
-    axes = figure.add_axes((0.21, 0.22, 0.75, 0.75))  # fixed margins draw in half the time
+def effect_curve(effects: pd.DataFrame, values: pd.Series, *, x: str, y: str) -> Figure:
+    """A small curve of `effect` in a band from `low` to `high`, over a histogram of `values`."""
+    figure = Figure((3.7, 2.7))
+    # Fixed margins draw in half the time.
+    below = figure.add_axes((0.24, 0.18, 0.71, 0.15))
+    axes = figure.add_axes((0.24, 0.38, 0.71, 0.6), sharex=below)
     axes.fill_between(effects.index, effects["low"], effects["high"], color=BLUE, alpha=0.2, lw=0)
     axes.axhline(0, color=GREY, lw=0.8)
     axes.plot(effects.index, effects["effect"])
-    axes.set(xlabel=shortened(x, 36), ylabel=shortened(y, 24))
+    axes.set_ylabel(shortened(y, 20))
+    axes.tick_params(labelbottom=False)
     axes.yaxis.set_major_locator(MaxNLocator(4))
-    if effects.index.dtype.kind != "M":
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=bool((effects.index % 1 == 0).all())))
-    axes.tick_params(labelsize=9)
+    axes.yaxis.set_major_formatter(lambda value, _: f"{round(value, 10):z,.10g}")
+    counts, *_ = below.hist(values.dropna(), 30, histtype="stepfilled", color=GREY)
+    below.set(xlabel=shortened(x, 36), ylabel="rows")
+    below.set_yticks([np.max(counts)], [f"{np.max(counts):,.0f}"])
+    below.grid(False)
+    if values.dtype.kind == "M":
+        below.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
+        below.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
+    else:
+        below.xaxis.set_major_locator(MaxNLocator(3, integer=bool((effects.index % 1 == 0).all())))
+        mark = "" if could_be_years(effects.index) else ","
+        below.xaxis.set_major_formatter(lambda value, _: f"{round(value, 10):z{mark}.10g}")
     return figure

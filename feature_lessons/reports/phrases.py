@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 
@@ -12,6 +13,20 @@ def joined(names: Iterable[Any], most: int = 6) -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def number(value: float, beside: float | None = None) -> str:
+    """Three significant digits, or the decimals that `beside` would get: 0.0412, 1.50, 2,010."""
+    size = abs(float(f"{beside or value:.3g}"))
+    places = max(0, 2 - int(np.floor(np.log10(size)))) if 0 < size < np.inf else 0
+    return f"{value:z,.{places}f}" if places <= 10 else f"{value:.3g}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage, which is 0% or 100% only if that is so."""
+    if 0.995 <= share < 1 - 1e-9:
+        return "over 99%"
+    return "under 1%" if 0 < share <= 0.005 else f"{share:z.0%}"
 
 
 def moment(time: Any) -> str:

@@ -12,20 +12,21 @@ from helpers.reading import read_table
 from .source import Source
 from .table import TableResult
 
-OUTSIDE = "outside_training"
+AMOUNTS, OUTSIDE = ["prediction", "low", "high"], "outside_training"
 
 
 class Predictions:
     """`table` is the new file, with a prediction, an interval and any unfamiliar columns."""
 
-    def __init__(self, result: TableResult, file: Any) -> None:
+    def __init__(self, result: TableResult, file: Any, sheet: Any) -> None:
         path, training = Path(str(file)).expanduser(), result.source
         try:
-            self.source = _read_like(training, path, list(result.X))
+            self.source = _read_like(training, path, str(sheet) if sheet else None, list(result.X))
             rows = self.source.data
             found = result.model.predict_interval(rows)
         except ValueError as error:
-            raise ValueError(f"In {path.name}: {error}") from error
+            message = str(error).replace("the sheet option", "the predict_sheet option")
+            raise ValueError(f"In {path.name}: {message}") from error
         found.insert(0, "prediction", result.model.predict(rows))
         outside = pd.Series("", rows.index)
         for name, known in result.X.items():
@@ -35,18 +36,18 @@ class Predictions:
         self.outside = int((outside != "").sum())
 
 
-def _read_like(training: Source, path: Path, used: list[str]) -> Source:
+def _read_like(training: Source, path: Path, sheet: str | None, used: list[str]) -> Source:
     shared = ["missing", "codes", "decimal", "date_order", "encoding"]
     options = training.settled | {k: v for k, v in training.options.items() if k in shared}
     options["missing"] = [
         *training.settled.get("missing", []),
         *training.options.get("missing", []),
     ]
-    names = read_table(path, text=True, encoding=options.get("encoding")).columns
+    names = read_table(path, text=True, sheet=sheet, encoding=options.get("encoding")).columns
     if absent := [name for name in used if name not in names]:
         raise ValueError(f"there is no column {listed(absent)}, which the model needs.")
     text = [name for name in names if name not in used or is_factor(training.data[name])]
-    return Source(path, text=text, **options)
+    return Source(path, text=text, sheet=sheet, **options)
 
 
 def _is_outside(new: pd.Series, known: pd.Series) -> pd.Series:

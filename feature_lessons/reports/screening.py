@@ -1,22 +1,47 @@
-"""Columns that a table report sets aside before any model sees them, and why."""
+"""Which columns hold labels, and which a table report sets aside before any model sees them."""
 
 import re
 
-import numpy as np
 import pandas as pd
 
-from helpers.choosing.correlation import rank_correlations
 from helpers.fitting.terms import is_factor
 
-LEAK = 0.995
-_NAMED_AS_ID = re.compile(r"(?i:(^|[_ .-])(id|key|code|zip))$|[a-z](Id|ID)$")
-_LEAK_SAMPLE, _LEAK_LEVELS = 20_000, 200
+SUBJECTS = (
+    "patient|subject|person|participant|respondent|customer|client|user|student|employee|household"
+)
+_NAMED_AS_CODE = re.compile(r"(?i:(^|[_ .-])(id|key|code|zip|zipcode|postcode))$|[a-z](Id|ID)$")
+_NAMED_AS_NUMBERED = re.compile(
+    rf"(?i:(^|[_ .-])(number|num|no|nr)\.?|^({SUBJECTS}|flight|route|store|shop|school|firm))$"
+    r"|[a-z](Number|Num|No)$"
+)
 
 
-def is_coded_label(column: pd.Series) -> bool:
-    """Whole numbers under a name such as store_id, which are labels and not amounts."""
-    named = _NAMED_AS_ID.search(str(column.name))
-    return bool(named) and column.dtype.kind in "iuf" and (column.dropna() % 1 == 0).all()
+def is_whole(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf" and bool((column.dropna() % 1 == 0).all())
+
+
+def could_be_years(values: pd.Series | pd.Index) -> bool:
+    return values.dtype.kind in "iuf" and bool(values.min() >= 1800 and values.max() <= 2100)
+
+
+def share_repeated(column: pd.Series) -> float:
+    """The share of the values that another row has too."""
+    return float(column.dropna().duplicated(keep=False).mean())
+
+
+def is_coded_label(column: pd.Series, y: pd.Series) -> bool:
+    """Whether these are whole numbers that name things, such as a store_id or a flight number.
+
+    A week number is named alike, but there neighbouring values have similar targets.
+    """
+    name = str(column.name)
+    if _NAMED_AS_CODE.search(name):
+        return is_whole(column)
+    if not (_NAMED_AS_NUMBERED.search(name) and is_whole(column)) or share_repeated(column) < 0.5:
+        return False
+    means = y.rank().groupby(column).mean()
+    # Steps between unrelated values have twice their variance.
+    return len(means) >= 10 and bool((means.diff() ** 2).mean() > means.var())
 
 
 def _unusable(column: pd.Series, insisted: bool) -> str:
@@ -30,14 +55,15 @@ def _unusable(column: pd.Series, insisted: bool) -> str:
         return ""
     if len(values) < max(5, len(column) / 5):
         return f"{1 - len(values) / len(column):.0%} of its values are missing"
-    if is_factor(column) or is_coded_label(column):
-        if (distinct := values.nunique()) > len(values) / 2:
+    if is_factor(column):
+        if share_repeated(values) < 0.2:
+            distinct = values.nunique()
             return (
                 f"looks like an identifier: {distinct:,} different values in {len(values):,} rows"
             )
     elif column.dtype.kind in "iu" and values.is_unique:
         is_run = values.max() - values.min() < 1.05 * len(values)
-        if is_run and not values.between(1800, 2100).all():
+        if is_run and not could_be_years(values):
             return "looks like an identifier: it numbers the rows"
     return ""
 
@@ -45,39 +71,3 @@ def _unusable(column: pd.Series, insisted: bool) -> str:
 def unusable(X: pd.DataFrame, keep: list[str]) -> dict[str, str]:
     """The reason for each column that should not be used. Those in `keep` are not doubted."""
     return {name: why for name, column in X.items() if (why := _unusable(column, name in keep))}
-
-
-def likely_leaks(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
-    """The r of each column that all but equals the target."""
-    leaks: dict[str, float] = {}
-    rows = slice(None, None, len(X) // _LEAK_SAMPLE + 1)
-    suspects, y = X.iloc[rows].select_dtypes(exclude=["datetime", "datetimetz"]), y.iloc[rows]
-    levels = suspects.nunique()
-    wide = [n for n, c in suspects.items() if is_factor(c) and levels[n] > _LEAK_LEVELS]
-    suspects = suspects.drop(columns=[*wide, *levels.index[levels < 2]])
-    if y.nunique() < 2:
-        return leaks
-    # Ranks also catch a copy of the target on another scale, such as its logarithm.
-    for table, target in [(suspects, y), (suspects.select_dtypes("number").rank(), y.rank())]:
-        ranking = rank_correlations(table, target)
-        is_leak = (ranking["r"].abs() >= LEAK) & (ranking["n"] >= 10)
-        leaks = ranking.loc[is_leak, "r"].to_dict() | leaks
-    return leaks
-
-
-def summands(X: pd.DataFrame, y: pd.Series) -> list[str]:
-    """The columns that add up to the target, if some do. They may also be subtracted."""
-    numbers = X.iloc[:: len(X) // 2_000 + 1].select_dtypes("number").astype(float).fillna(0)
-    values, target = numbers.to_numpy(), y.loc[numbers.index].to_numpy()
-    if not 2 <= values.shape[1] <= len(values) / 2:
-        return []
-    sizes = np.abs(values).mean(axis=0) + 1e-300
-    reach = np.abs(values / sizes).max(axis=1)
-    rows = reach <= np.quantile(reach, 0.98)  # one far value would steer the first fit
-    for _ in range(2):  # the second time without the worst rows, which may be typing errors
-        weights = np.linalg.lstsq(values[rows] / sizes, target[rows])[0] / sizes
-        misses = np.abs(target - values @ weights)
-        rows = misses <= np.quantile(misses, 0.95)
-    signs = np.where(np.abs(np.abs(weights) - 1) < 0.1, np.sign(weights), 0)
-    adds_up = np.abs(target - values @ signs) <= 0.02 * np.abs(target - np.median(target)).mean()
-    return list(numbers.columns[signs != 0]) if adds_up.mean() > 0.95 else []

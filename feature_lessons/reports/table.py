@@ -1,5 +1,6 @@
 """The results for a table: what was set aside, how well the model scores, and what it leans on."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,17 @@ import pandas as pd
 from helpers.choosing.correlation import correlated_pairs
 from helpers.fitting.terms import is_factor
 from helpers.models.additive.model import AdditiveModel
+from helpers.models.trees import CurvesAndTrees
 
-from .scoring import OURS, Scores, make_folds
-from .screening import is_coded_label, likely_leaks, summands, unusable
+from . import influence, leaks, splits, suspects
+from .sampling import thinned
+from .scoring import CURVES, OURS, Scores
+from .screening import is_coded_label, share_repeated, unusable
 from .source import Source
-from .splits import first_copies
+from .splits import Question
 
-MIN_ROWS = 15
-SHUFFLED = "shuffled folds"
-CLEAR, CLEAR_PAIR = 2.5, 3.5  # standard errors; a pair was picked from many
+MIN_ROWS, MOST_DRAWN = 15, 40
+CLOSE = 0.02  # the trees must take this share off the misses, as they can't be drawn
 
 
 class TableResult:
@@ -40,11 +43,18 @@ class TableResult:
                     " target."
                 )
             self.set_aside[self.group] = "marks the groups that were held out whole"
-        X = self._screened(data.drop(columns=list(self.set_aside)), y, source.columns(keep))
-        self.model = AdditiveModel().fit(X, y)
-        self.X, self.y = X, y
-        self._score(data.loc[self.y.index, self.group] if self.group else None)
-        self._explain()
+        keep = source.columns(keep)
+        X = self._usable(data.drop(columns=list(self.set_aside)), y, keep)
+        self.date = splits.time_column(X)
+        self.subject = self.group or splits.subject_column(X, self.date)
+        if self.subject in X and not is_factor(X[self.subject]):
+            self.coded.append(self.subject)
+            X = X.astype({self.subject: "category"})
+        self.X, self.y = self._without_leaks(X, y, keep), y
+        subjects = None if self.subject is None else data[self.subject]
+        self._score(subjects)
+        self._explain(subjects)
+        self._check()
 
     def _rows_with_a_target(self) -> pd.DataFrame:
         data = self.source.data
@@ -62,67 +72,103 @@ class TableResult:
             self.notes.append(f"{lost:,} rows have no {self.target!r}, and were left out.")
         return data
 
-    def _screened(self, data: pd.DataFrame, y: pd.Series, keep: list[str]) -> pd.DataFrame:
-        self.set_aside |= unusable(data, keep)
-        data = data.drop(columns=list(self.set_aside), errors="ignore")
-        self.coded = [name for name, column in data.items() if is_coded_label(column)]
-        for name in self.coded:
-            self.notes.append(f"Going by its name, {name!r} holds labels, not amounts.")
-        data = data.astype(dict.fromkeys(self.coded, "category"))
-        rows = data.index[:: len(data) // 20_000 + 1]
-        labels = [name for name, column in data.items() if is_factor(column)]
-        self._sample = data.loc[rows].astype(dict.fromkeys(labels, "category"))
-        doubted = self._sample.drop(columns=keep, errors="ignore")
-        self.summands = summands(doubted, y.loc[rows])
-        self.leaks = likely_leaks(doubted.drop(columns=self.summands), y.loc[rows])
+    def _usable(self, X: pd.DataFrame, y: pd.Series, keep: list[str]) -> pd.DataFrame:
+        coded = [name for name, column in X.items() if is_coded_label(column, y)]
+        X = X.astype(dict.fromkeys(coded, "category"))
+        reasons = unusable(X, keep)
+        self.set_aside |= reasons
+        self.coded = [name for name in coded if name not in reasons]
+        return X.drop(columns=list(reasons))
+
+    def _without_leaks(self, X: pd.DataFrame, y: pd.Series, keep: list[str]) -> pd.DataFrame:
+        sample = thinned(X)
+        labels = [name for name, column in X.items() if is_factor(column)]
+        self._sample = sample = sample.astype(dict.fromkeys(labels, "category"))
+        doubted = sample.drop(columns=[*keep, self.subject, self.date], errors="ignore")
+        y = y.loc[sample.index]
+        self.summands = leaks.summands(doubted, y)
+        doubted = doubted.drop(columns=self.summands)
+        self.multiplicands = leaks.multiplicands(doubted, y)
+        # Of area and price_per_m2, only the name can tell which was made from the price.
+        hint = re.compile(rf"(?i)(^|[\W_])({re.escape(self.target)}|per)($|[\W_])|/")
+        self.derived = [*filter(hint.search, self.multiplicands)] or self.multiplicands
+        self.leaks = leaks.likely_leaks(doubted.drop(columns=self.derived), y)
         for name in self.summands:
             self.set_aside[name] = "a likely leak: one of the columns that add up to the target"
+        for name in self.derived:
+            self.set_aside[name] = "a likely leak: one of the columns that multiply to the target"
         for name, r in self.leaks.items():
             self.set_aside[name] = f"a likely leak: it all but equals the target (r = {r:.4f})"
-        return data.drop(columns=[*self.summands, *self.leaks])
+        return X.drop(columns=[*self.summands, *self.derived, *self.leaks])
 
-    def _score(self, groups: pd.Series | None) -> None:
-        """Score on each way to split that applies, the most demanding first."""
+    def _score(self, subjects: pd.Series | None) -> None:
+        """The first scheme chooses the model. That model is then scored on the others."""
         X, y = self.X, self.y
-        copies = first_copies(X, y.to_numpy())
+        copies = splits.first_copies(X, y.to_numpy())
         self.copies = int((copies != np.arange(len(y))).sum())
-        schemes = {}
-        if groups is not None:
-            codes = pd.factorize(groups, use_na_sentinel=False)[0][copies]
-            schemes[f"whole groups of {self.group} held out"] = make_folds(codes), codes
-        dated = [name for name, c in X.items() if c.dtype.kind == "M" and c.nunique() > 2]
-        self.date = max(dated, key=lambda name: X[name].count(), default=None)
-        self.drift: tuple[float, float] | None = None
-        if self.date is not None:
-            order = X[self.date].rank(method="dense").fillna(1)  # undated rows only ever train
-            folds = make_folds(order.to_numpy(), in_time=True)
-            schemes[f"later dates of {self.date} held out"] = folds, copies
-            fifths = [part.mean() for part in np.array_split(y.to_numpy()[order.argsort()], 5)]
-            if abs(order.corr(y.rank())) > max(0.3, 3 / np.sqrt(len(y))):
-                self.drift = fifths[0], fifths[-1]
-        schemes[SHUFFLED] = make_folds(copies), copies
-        self.scores = {name: Scores.of(X, y, *way) for name, way in schemes.items() if way[0]}
-        self.scheme, self.score = next(iter(self.scores.items()))
+        lead, *others = splits.schemes(X, copies, subjects, self.date, self.group is not None)
+        score = Scores.of(X, y, lead.splits, lead.units, model=CurvesAndTrees)
+        self.uses_trees = score.predicts(OURS) and score.wins(OURS, CURVES, CLOSE)
+        kind = CurvesAndTrees if self.uses_trees else AdditiveModel
+        self.question, self.score = lead.question, score if self.uses_trees else score.of_curves()
+        self.scores = {self.question: self.score} | {
+            way.question: Scores.of(X, y, way.splits, way.units, model=kind, with_rivals=False)
+            for way in others
+        }
         self.predicts = self.score.predicts(OURS)
+        self.model = model = kind().fit(X, y)
+        self.curves: AdditiveModel = model.curves_ if isinstance(model, CurvesAndTrees) else model
 
-    def _explain(self) -> None:
-        """`importance` gives each column its own terms, and half of each pair that it is in."""
-        terms = self.model.terms_
-        widths = terms["columns"].map(len)
+    def _explain(self, subjects: pd.Series | None) -> None:
+        self.importance = influence.importances(self.curves, self.X)
+        terms = self.curves.terms_
+        is_pair = terms["columns"].map(len) == 2
         share = terms["importance"] / (self.y - self.y.mean()).abs().mean()
-        is_clear = terms["clarity"] > np.where(widths == 2, CLEAR_PAIR, CLEAR)
-        shared = terms.assign(importance=terms["importance"] / widths).explode("columns")
-        self.importance = shared.groupby("columns")["importance"].sum()
-        self.importance = self.importance.reindex(self.X.columns, fill_value=0.0).astype(float)
-        self.importance = self.importance.sort_values(ascending=False, kind="stable")
-        self.clear_terms = terms[(share > np.where(is_clear, 0.01 * widths, 0.25)) & self.predicts]
+        is_clear = is_pair | (terms["clarity"] > influence.CLEAR)
+        unproven = self._unproven(subjects)
+        is_proven = terms["columns"].map(unproven.isdisjoint).astype(bool)
+        self.clear_terms = terms[(share > np.where(is_clear, 0.01, 0.25)) & is_proven]
+        self.pair_terms = self.clear_terms[self.clear_terms["columns"].map(len) == 2]
         used = set(self.clear_terms["columns"].explode())
         self.kept = [name for name in self.X if name in used]
-        self.pair_terms = terms[(widths == 2) & self.predicts]
+        self.ranked = [name for name in self.importance.index if name in used]
+        leaders = self._sample[self.importance.index[:100]]
+        self.overlaps = influence.overlaps(leaders, self.ranked[:MOST_DRAWN])
         comparable = [
             name
-            for name, column in self._sample[self.importance.index[:100]].items()
+            for name, column in leaders.items()
             if column.dtype.kind != "M"
             and 1 < column.nunique() <= (20 if is_factor(column) else 1e9)
         ]
-        self.near_copies = correlated_pairs(self._sample[comparable], 0.8)
+        self.near_copies = correlated_pairs(leaders[comparable], 0.8)
+
+    def _unproven(self, subjects: pd.Series | None) -> set[str]:
+        """Columns for which held-out rows give no support, whatever the curves make of them."""
+        if not any(score.predicts(OURS) for score in self.scores.values()):
+            return set(self.X)
+        unproven, X = set(), self.X
+        times = None if self.date is None else X[self.date]
+        for question, units in {Question.NEW_SUBJECT: subjects, Question.LATER_TIME: times}.items():
+            if units is None or share_repeated(units) < 0.5:
+                continue
+            # What is fixed for a subject, or a year, can stand in for it and seem to matter.
+            traits = set(splits.fixed_by(units, X))
+            can_tell = self.scores.get(question, self.score).predicts(OURS)
+            if traits and can_tell and units.nunique() >= splits.FEWEST_SUBJECTS:
+                others = X.drop(columns=[self.subject], errors="ignore")
+                traits -= influence.clear_between(units, others, self.y)
+            unproven |= traits
+        return unproven
+
+    def _check(self) -> None:
+        X, y = self.X, self.y
+        self.codes = suspects.codes(y.to_frame()) + suspects.codes(X)
+        coded = {(code.column, code.value) for code in self.codes}
+        cells = suspects.cells(X, self.scores[Question.SAME_KIND])
+        self.suspects = [cell for cell in cells if (cell.column, cell.value) not in coded]
+        self.drift: tuple[float, float] | None = None
+        if self.date is not None:
+            times = X[self.date].dropna().rank()
+            if abs(times.corr(y.rank())) > max(0.3, 3 / np.sqrt(len(times))):
+                dated, (early, late) = y[times.index], times.quantile([0.2, 0.8])
+                self.drift = dated[times <= early].mean(), dated[times >= late].mean()

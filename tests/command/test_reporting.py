@@ -1,4 +1,5 @@
 import json
+import re
 
 import nbformat
 import numpy as np
@@ -41,7 +42,13 @@ def test_a_table_with_awkward_names_end_to_end(tmp_path):
     assert not page.select("script, link, iframe, b, pre")
     assert all(image["src"].startswith("data:") and image["alt"] for image in page.select("img"))
     assert page.h2.text.startswith("Findings")
-    assert {*AWKWARD[:4], "<b>kind"} == {row.td.text for row in page.table.select("tr")}
+    predicted, sizes, *_ = page.select("table")
+    assert (page.select_one("a[download]")["href"], len(predicted.tbody("tr"))) == (
+        "predictions.csv",
+        5,
+    )
+    assert {*AWKWARD[:4], "<b>kind"} == {row.td.text for row in sizes.select("tr")}
+    assert not re.search("None|set aside|repeat each other|act together", page.text)
     assert str(tmp_path) not in str(page)
 
     names = {}
