@@ -13,7 +13,7 @@ from helpers.models.additive.bases import BLANK, parts_of
 from helpers.plots.display import picture, show_html
 
 from . import markup
-from .phrases import as_text, number
+from .phrases import as_text, joined, number
 from .sampling import thinned
 from .screening import could_be_years
 from .table import MOST_DRAWN, TableResult
@@ -100,6 +100,9 @@ def _column_card(report: TableResult, axis: _Axis) -> Card:
         f" {number(np.ptp(shown['effect']))} higher where {term} is {best} than where it is"
         f" {worst}."
     )
+    pairs = [report.curves.effects(pair).index.names for pair in report.pair_terms.index]
+    if partners := [name for pair in pairs if term in pair for name in pair if name != term]:
+        sentence += f" That varies with {joined(partners)}: see the pairs."
     if overlap:
         sentence += " " + on_overlap(axis.column, overlap)
     if axis.is_curve:

@@ -14,6 +14,7 @@ from .scoring import plain_columns
 CLEAR = 2.5  # standard errors
 ENTANGLED = 0.9  # a variance inflation factor of 10
 _ROWS, _VALUES = 300, 20
+_EFFORT = 4e8  # multiplications for one least-squares fit
 
 
 class Overlap(NamedTuple):
@@ -58,7 +59,7 @@ def clear_between(units: pd.Series, X: pd.DataFrame, y: pd.Series) -> set[str]:
 
 def overlaps(X: pd.DataFrame, names: list[str]) -> dict[str, Overlap]:
     """Those of `names` that the other columns all but give. `X` has the most important first."""
-    X = thinned(X, 2_000)
+    X = X.sample(min(len(X), 10_000), random_state=0)
     blocks, room = {}, min(len(X) // 2, 400)
     for name in X:
         block = plain_columns(X[[name]])
@@ -69,12 +70,14 @@ def overlaps(X: pd.DataFrame, names: list[str]) -> dict[str, Overlap]:
         if block.shape[1] <= room:
             blocks[name] = block.to_numpy()
             room -= block.shape[1]
-    found = {}
+    found, width = {}, sum(block.shape[1] for block in blocks.values())
+    affordable = np.arange(len(X)) * width**2 < _EFFORT
     for name in [name for name in names if name in blocks]:
         if is_factor(X[name]):
-            rows, own = np.ones(len(X), bool), blocks[name]
+            rows = affordable
+            own = blocks[name][rows]
         else:
-            rows = X[name].notna().to_numpy()
+            rows = affordable & X[name].notna().to_numpy()
             own = blocks[name][rows, :1]  # of a date, its trend
         others = {other: block[rows] for other, block in blocks.items() if other != name}
         if others and (share := _explained(own, np.hstack([*others.values()]))) > ENTANGLED:

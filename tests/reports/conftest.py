@@ -1,6 +1,6 @@
 import pytest
 
-from feature_lessons.reports import Source
+from feature_lessons.reports import Source, scoring
 
 
 @pytest.fixture(autouse=True)
@@ -15,3 +15,9 @@ def saved(tmp_path):
         return Source(tmp_path / "file.csv", **options)
 
     return as_source
+
+
+@pytest.fixture
+def one_fold(monkeypatch):
+    """For a test that does not turn on the scores, which take most of a report's time."""
+    monkeypatch.setattr(scoring, "ENOUGH", 1)

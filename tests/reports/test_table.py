@@ -43,7 +43,7 @@ def test_a_held_out_target_changes_no_prediction_for_its_fold():
     pd.testing.assert_frame_equal(before, after)
 
 
-def test_the_printed_code_reproduces_the_predictions(saved):
+def test_the_printed_code_reproduces_the_predictions(saved, one_fold):
     table = noise(columns=2).assign(
         kind=np.resize(["01", "2", "x"], 300), shop_id=np.arange(300) % 4
     )

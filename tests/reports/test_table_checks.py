@@ -11,7 +11,7 @@ from feature_lessons.reports import TableReport, influence, leaks, screening, su
 from .tables import noise, said, sentences
 
 
-def test_columns_are_set_aside_with_their_reasons(saved):
+def test_columns_are_set_aside_with_their_reasons(saved, one_fold):
     table = noise(60, 1).eval("y = y + x0")
     table = table.assign(
         row=range(60),
@@ -39,7 +39,7 @@ def test_columns_are_set_aside_with_their_reasons(saved):
         assert word in report.set_aside[name]
 
 
-def test_a_target_that_adds_up_is_a_leak(saved):
+def test_a_target_that_adds_up_is_a_leak(saved, one_fold):
     table = noise(100, 4).round(2).eval("y = x0 + x1 - x2")
     table.loc[3, "x0"] = 500
     report = TableReport(saved(table), "y")
@@ -61,7 +61,7 @@ def test_a_product_is_found_in_any_unit_but_not_through_noise():
     assert leaks.multiplicands(X, weight * table["luck"] ** 0.2) == []
 
 
-def test_codes_are_named_with_the_option(saved):
+def test_codes_are_named_with_the_option(saved, one_fold):
     table = noise(400, 1).eval("y = 50 + 5 * x0 + y").round(1)
     table.loc[::34, "y"], table.loc[5::30, "x0"] = 999, -9999
     report = TableReport(saved(table), "y")
@@ -104,7 +104,7 @@ def test_numbers_that_name_things_are_labels_unless_their_order_matters(name):
     assert not screening.is_coded_label(column, np.sin(column / 6) + random.normal(size=400))
 
 
-def test_a_column_that_its_city_explains_is_said_to_be(saved):
+def test_a_column_that_its_city_explains_is_said_to_be(saved, one_fold):
     table = noise(240, 1).assign(city=np.resize(list("abcdef"), 240))
     table["listings"] = np.resize([1, 9, 4, 14, 6, 20], 240) + noise(240, 0, 1)["y"]
     table["y"] += table["x0"] + table["listings"]
@@ -128,7 +128,7 @@ def test_with_no_usable_column_there_is_still_a_report(saved):
     assert (report.kept, report.predicts, len(report.near_copies)) == ([], False, 0)
 
 
-def test_grades_and_ignored_typos_are_no_obstacle(saved):
+def test_grades_and_ignored_typos_are_no_obstacle(saved, one_fold):
     table = noise(60, 1).assign(rooms=np.resize(["1", "2", "3", "4+"], 60))
     table["y"] += np.resize([0, 2, 4, 9], 60)
     table["x0"] = table["x0"].astype(str).mask(table.index == 7, "oops")

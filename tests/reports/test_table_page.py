@@ -11,11 +11,15 @@ from pytest import approx
 from feature_lessons.reports import (
     TableReport,
     effect_cards,
+    influence,
     screening,
 )
 from feature_lessons.reports.phrases import number, percent
+from helpers import AdditiveModel
 
 from .tables import noise, pasted, sentences
+
+pytestmark = pytest.mark.usefixtures("one_fold")
 
 
 def test_planted_effects_are_found_and_drawn(saved):
@@ -33,6 +37,7 @@ def test_planted_effects_are_found_and_drawn(saved):
     cards = {card.title: card for card in effect_cards.column_cards(report)}
     assert {"x0", "价格", "面积"} <= set(cards) <= set(report.kept)
     assert "image/svg+xml" in cards["价格"].picture
+    assert "That varies with kind" in cards["x0"].sentence
     assert float(cards["面积"].sentence.split()[6]) == approx(2, abs=0.25)
     assert len(effect_cards.pair_cards(report)) == len(report.pair_terms)
     names = pasted(report)
@@ -66,6 +71,25 @@ def test_cards_name_small_values_ticks_and_the_largest_levels(saved):
 def test_a_tick_box_is_not_set_aside(saved, tick):
     table = noise(60, 0).assign(ticked=np.resize([tick, *[None] * 9], 60))
     assert screening.unusable(saved(table).data, []) == {}
+
+
+def test_two_yes_or_no_columns_act_together_on_a_count(saved):
+    table = (noise(600, 3) > 0).astype(int)
+    table["y"] = np.random.default_rng(0).poisson(2 + 3 * (table["x0"] != table["x1"]))
+    [card] = effect_cards.pair_cards(TableReport(saved(table), "y"))
+    assert set(card.title.split(" × ")) == {"x0", "x1"}
+    cells = [float(cell.text) for cell in BeautifulSoup(card.picture, "html.parser")("td")]
+    assert np.dot(cells, [-1, 1, 1, -1]) == approx(6, abs=1)  # the difference of differences
+
+
+@pytest.mark.parametrize(
+    ("formula", "move"), [("x0 * (x1 - x2)", "x1 - x2"), ("x0 * (3 + x1)", "3 + x1")]
+)
+def test_a_column_ranks_by_its_whole_effect_not_by_the_sum_of_its_pairs(formula, move):
+    table = noise(300, 3).clip(-2, 2).eval("x2 = 0.8 * x1 + 0.6 * x2")
+    y = table.pop("y") / 10 + table.eval(formula)
+    found = influence.importances(AdditiveModel().fit(table, y), table)
+    assert found["x0"] == approx((table["x0"] * table.eval(move)).abs().mean(), rel=0.15)
 
 
 def test_one_number_format():
