@@ -11,7 +11,7 @@ SUBJECTS = (
 )
 _NAMED_AS_CODE = re.compile(r"(?i:(^|[_ .-])(id|key|code|zip|zipcode|postcode))$|[a-z](Id|ID)$")
 _NAMED_AS_NUMBERED = re.compile(
-    rf"(?i:(^|[_ .-])(number|num|no|nr)\.?|^({SUBJECTS}|flight|route|store|shop|school|firm))$"
+    rf"(?i:(^|[_ .-])(number|num|no|nr)\.?|^({SUBJECTS}|flight|route|store|shop|firm))$"
     r"|[a-z](Number|Num|No)$"
 )
 

@@ -14,7 +14,7 @@ from helpers.fitting.terms import is_factor
 from .screening import SUBJECTS, could_be_years, is_whole, share_repeated
 
 FEWEST_SUBJECTS = 10
-_NAMED_AS_TIME = re.compile(r"(?i)year|yr|date|time|season|period|jahr|ann[eé]e|año")
+_NAMED_AS_TIME = re.compile(r"(?i)year|yr|date|time|season|period|visit|wave|jahr|ann[eé]e|año")
 _NAMED_AS_AGE = re.compile(r"(?i)birth|born|dob|bui?lt|mfg|manufact|model|remod|found|construct")
 _NAMED_AS_SUBJECT = re.compile(rf"(?i:(^|[_ .-])id$|^({SUBJECTS})([_ .-]?n\w*)?$)|[a-z](Id|ID)$")
 
@@ -40,26 +40,33 @@ def time_column(X: pd.DataFrame) -> str | None:
     found = [
         name
         for name, column in X.items()
-        if (column.dtype.kind == "M" or (_NAMED_AS_TIME.search(name) and could_be_years(column)))
+        if (column.dtype.kind == "M" or _holds_years(column))
         and not _NAMED_AS_AGE.search(name)
         and column.nunique() > 2
     ]
     return max(found, key=lambda name: (X[name].count(), X[name].nunique()), default=None)
 
 
+def _holds_years(column: pd.Series) -> bool:
+    name = str(column.name)
+    if name.casefold() == "year" and is_whole(column) and column.dropna().between(50, 99).all():
+        return True
+    return bool(_NAMED_AS_TIME.search(name)) and could_be_years(column)
+
+
 def subject_column(X: pd.DataFrame, time: str | None) -> str | None:
     """The column that says whose row it is, if rows repeat by patient, firm or the like."""
     found = {}
+    clocks = {name: X[name].nunique() for name in X if name == time or _NAMED_AS_TIME.search(name)}
     for name, column in X.items():
-        if name == time or not (is_factor(column) or _comes_in_blocks(column)):
+        if name in clocks or not (is_factor(column) or _comes_in_blocks(column)):
             continue
         count = column.nunique()
         if count < FEWEST_SUBJECTS or share_repeated(column) < 0.5:
             continue
-        is_panel = (
-            time is not None
-            and len(X) > count * X[time].nunique() / 4
-            and X.duplicated([name, time]).mean() < 0.01
+        is_panel = any(
+            len(X) > count * times / 4 and X.duplicated([name, clock]).mean() < 0.01
+            for clock, times in clocks.items()
         )
         if is_panel or _NAMED_AS_SUBJECT.search(name):
             found[name] = True, is_factor(column), count

@@ -41,6 +41,8 @@ def test_subjects_are_known_by_name_by_their_traits_or_by_a_panel():
     assert splits.subject_column(named[["unit"]], None) is None
     panel = table[["unit"]].assign(year=np.resize(range(2010, 2016), 180))
     assert splits.subject_column(panel, "year") == "unit"
+    assert splits.subject_column(table[["unit"]].assign(visit=np.arange(180) % 6), None) == "unit"
+    assert splits.time_column(panel.eval("year = year - 1930")) == "year"
     sales = named[["unit"]].assign(year=np.random.default_rng(0).integers(2010, 2016, 180))
     assert splits.subject_column(sales, "year") is None
 
