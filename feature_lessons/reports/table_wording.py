@@ -24,7 +24,7 @@ def whose(report: TableResult, question: Question) -> str:
     known += ["from the same period"] * (report.date is not None)
     return {
         Question.NEW_SUBJECT: f"a new {report.subject}",
-        Question.LATER_TIME: f"a later {report.date}",
+        Question.LATER_TIME: f"later values of {report.date}",
         Question.SAME_KIND: f"more rows {' '.join(known) or 'like these'}",
     }[question]
 

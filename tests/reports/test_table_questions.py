@@ -55,7 +55,7 @@ def test_years_and_dates_get_one_verdict(saved):
     for spelt in year, pd.to_datetime(year.astype(str)):
         found.append(report := TableReport(saved(table.assign(year=spelt)), "y"))
         assert report.findings[0].startswith("Rows run through time, by year.")
-        assert "a later year" in report.findings[0]
+        assert "later values of year" in report.findings[0]
         assert "That is an easier question." in said(report)
         assert report.summary["cv_r2"] < 0.7 < 0.95 < report.scores[Question.SAME_KIND].r2(OURS)
         assert "x0" not in report.kept
@@ -77,7 +77,7 @@ def test_drift_and_ranges_that_fail_later_are_findings(saved):
     )  # steps that nothing foretells
     report = TableReport(saved(table), "y")
     assert "give day as the time option" in said(report)
-    assert any("ranges are too narrow for a later day" in line for line in report.verdict)
+    assert any("ranges are too narrow for later values of day" in line for line in report.verdict)
     assert effect_cards.column_cards(report)[0].title == "day (trend)"
 
 
