@@ -8,11 +8,12 @@ from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor
 
 from ..fitting.threads import one_thread
 from .additive.model import AdditiveModel
-from .additive.sums import without_slips
+from .additive.robust import without_slips
 from .raw_tables import RawTableRegressor, sample_of
 
 PRIOR_ROWS = 5  # a label's mean target is shrunk as if it had this many more average rows
 TREES, ROUNDS, LEAVES = 40, 80, 16  # more gain little, for much more time
+ENOUGH_ROWS = 160  # to fill those leaves. With fewer, the trees have that much less say
 COLUMN_SHARE = 0.5  # offered to each split, so that trees differ and their noise averages out
 
 
@@ -43,7 +44,8 @@ class CurvesAndTrees(RawTableRegressor):
         held_out = (predicted := curves.predicted(places, len(target))).copy()
         held_out[sample] = self.curves_.held_out_
         misses = without_slips(target, held_out) / curves.scale.spread
-        aim = self._standard(held_out) + misses
+        # Rounded, so that the last digits of a change of units can't decide a tie between splits.
+        aim, misses = np.array([self._standard(held_out) + misses, misses], np.float32)
         self._means = {
             at: _mean_by_level(places[at], aim, weights, len(basis.points))
             for at, basis in enumerate(curves.bases)
@@ -65,9 +67,17 @@ class CurvesAndTrees(RawTableRegressor):
         )
         with one_thread():
             self._booster.fit(features, aim, given)
+            misfit = np.mean((aim[sample] - self._booster.predict(features[sample])) ** 2)
+        self._forest_share = min(len(target) / ENOUGH_ROWS, 1) / 2
+        # Its steps are coarse. Where the curves are finer than it is even on its own rows, it yields.
+        self._booster_share = self._forest_share * min(
+            np.mean(misses[sample] ** 2) / (misfit or 1), 1
+        )
         # The booster has seen every row, so the ranges rest on the forest's errors alone.
         learnt = _out_of_bag(self._forest, features[sample]) * curves.scale.spread
-        self._ranges = self.curves_.ranges_.of_errors((target - held_out)[sample] - learnt)
+        self._ranges = self.curves_.ranges_.of_errors(
+            (target - held_out)[sample] - 2 * self._forest_share * learnt
+        )
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -78,9 +88,10 @@ class CurvesAndTrees(RawTableRegressor):
         places, scale = curves.places(frame), curves.scale
         predicted = curves.predicted(places, len(frame))
         features = self._features(places, predicted)
-        mended = self._standard(predicted) + self._forest.predict(features)
+        own = self._standard(predicted)
         with one_thread():
-            both = (mended + self._booster.predict(features)) / 2
+            boosted = self._booster_share * (self._booster.predict(features) - own)
+        both = own + boosted + self._forest_share * self._forest.predict(features)
         return np.clip(scale.mean + scale.spread * both, scale.lowest, scale.highest)
 
     def predict_interval(self, X: Any, level: float = 0.9) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
-from enum import IntEnum, auto
 from typing import Any
 
 import numpy as np
@@ -11,26 +10,12 @@ import pandas as pd
 
 from ...arguments import listed
 from ...fitting.terms import commonest, is_factor, read_term
-from .scales import REACH
+from .shapes import AHEAD, Kind, curve_shapes
 
 MOST_LEVELS, MOST_KNOTS = 1_000, 30  # of one column; more add time, and little else
 MOST_SHAPES = 3_000  # fitting takes the cube of this
 YEAR = 366  # days
 BLANK = "(blank)"
-
-
-class Kind(IntEnum):
-    """Of a shape. Those of one kind in one term share a penalty."""
-
-    CONSTANT = auto()
-    LEVEL = auto()
-    LINE = auto()
-    WAVE = auto()
-    BOWL = auto()
-    GAP = auto()
-    PRODUCT = auto()
-    SECOND_PRODUCT = auto()
-    PAIR = auto()
 
 
 def parts_of(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series]:
@@ -68,7 +53,7 @@ class Basis:
     @property
     def inside(self) -> slice:
         """Of the points, those that training rows reached."""
-        return slice(None) if self.is_factor else slice(1, -1)
+        return slice(None) if self.is_factor else slice(1, -len(AHEAD))
 
     def shown(self) -> tuple[pd.Index, np.ndarray]:
         """The values at which to show an effect, and their places. Any gap comes last."""
@@ -155,9 +140,8 @@ def bases_of(frame: pd.DataFrame) -> tuple[list[Basis], list[np.ndarray]]:
             points, shapes, blocks = _level_shapes(values, levels)
         else:
             numbers = read_term(name, values).values.astype(float)
-            has_gaps = np.isnan(numbers).sum() > 1
             values = pd.Series(numbers)
-            points, shapes, blocks = _curve_shapes(numbers, knots, has_gaps)
+            points, shapes, blocks = curve_shapes(numbers, knots, name == f"{column} (trend)")
         if len(shapes):
             bases.append(Basis(name, column, points, shapes, blocks))
             places.append(bases[-1].places(values))
@@ -194,33 +178,3 @@ def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, n
     common = order[counts > 1][:most]  # one row can't show that its level differs
     count = len(common) if counts[0] < len(codes) else 0
     return labels[common], np.eye(count, len(common) + 1), np.full(count, Kind.LEVEL)
-
-
-def _curve_shapes(
-    values: np.ndarray, most: int, has_gaps: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A straight line; waves through the knots, the faster the smaller; a square; a gap's flag."""
-    present = np.sort(values[~np.isnan(values)])
-    knots = np.unique(present)
-    if len(knots) > most + 1:
-        spaced = present[np.linspace(0, len(present) - 1, most).astype(int)]
-        knots = np.unique([*spaced, knots[len(knots) // 2]])
-    if not len(knots):
-        return knots, np.empty((0, 1)), np.empty(0, int)
-    reach = REACH * (knots[-1] - knots[0]) or 1
-    points = np.r_[knots[0] - reach, knots, knots[-1] + reach]
-    shapes, blocks = [], []
-    if len(knots) > 1:
-        shapes, blocks = [np.append((points - present.mean()) / present.std(), 0)], [Kind.LINE]
-    if len(knots) > 2 and most > 2:
-        phase = np.r_[0, np.arange(len(knots)), len(knots) - 1] + 0.5
-        speed = np.arange(1, len(knots))[:, None]
-        waves = np.cos(np.pi * speed * phase / len(knots)) / speed
-        shapes, blocks = [*shapes, *np.c_[waves, 0 * speed]], blocks + [Kind.WAVE] * len(waves)
-    if len(knots) > 2 and most > 2:  # waves follow the ranks, and so are stiff in the thin tails
-        bowl = ((points.clip(knots[0], knots[-1]) - present.mean()) / present.std()) ** 2
-        size = np.interp(present, points, bowl).std() or 1
-        shapes, blocks = [*shapes, np.append(bowl / size, 0)], [*blocks, Kind.BOWL]
-    if has_gaps:
-        shapes, blocks = [*shapes, np.append(0 * points, 1)], [*blocks, Kind.GAP]
-    return points, np.array(shapes).reshape(-1, len(points) + 1), np.array(blocks, int)

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from ...fitting.penalised import Ridge, Sums, tuned
-from .bases import Kind, look_up
+from .bases import look_up
+from .shapes import Kind
 
 ROUNDS = 3  # of tuning the penalties; more change little
 FREE = 1e6  # the constant's freedom, which is to say no penalty
@@ -145,7 +146,7 @@ def refitted(
     """Fit the shapes that a sample used, and every straight line, to many more rows."""
     freedom, effects = fit.ridge.freedom.copy(), []
     for effect, span in spans_of(fit.layout.effects):
-        freedom[span] += (effect.kinds == Kind.LINE) / len(fit.target)
+        freedom[span] += np.isin(effect.kinds, [Kind.LINE, Kind.WHOLE_LINE]) / len(fit.target)
         used = freedom[span] > 0
         effects.append(replace(effect, shapes=effect.shapes[used], kinds=effect.kinds[used]))
     freedom = freedom[freedom > 0]

@@ -80,13 +80,13 @@ class Curves:
         return curves.without(pairs.due_to_the_scale(curves.fit, self.y))
 
     def held_out(self) -> np.ndarray:
-        """Each row's prediction by a fit that did not see it."""
+        """Each row's sum by a fit that did not see it."""
         layout, target = self.fit.layout, self.fit.target
         if not FOLDS <= len(target) < FEW_ROWS:
-            return self.left_out
+            return target - self.fit.errors
         ranks, sums = self.y.argsort().argsort(), np.empty(len(target))
         fold = np.random.default_rng(0).permutation(len(target))[ranks] % FOLDS
         for is_held in fold == np.arange(FOLDS)[:, None]:
             fit = layout.reweighted(layout.weights * ~is_held).fit(target)
             sums[is_held] = fit.fitted(target)[is_held]
-        return self.scale.predicted(sums)
+        return sums

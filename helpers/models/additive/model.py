@@ -59,10 +59,10 @@ class AdditiveModel(RawTableRegressor):
             curves = Curves.on_best_scale(layout, target[sample], self._scales(target))
             # Then the pairs, each of which must help on rows that were left out.
             curves = self._with_pairs(curves, bases)
+            self.sum_ = Sum.of(curves, bases, places, target, weights)
             # The misses on such rows also set the ranges.
-            self.held_out_ = curves.held_out()
+            self.held_out_ = curves.scale.predicted(curves.held_out() + self.sum_.lift)
             self.ranges_ = Ranges(layout, target[sample], self.held_out_)
-        self.sum_ = Sum.of(curves, bases, places, target, weights)
         self.scale_, self.terms_ = curves.scale.name, self.sum_.table(layout.places, layout.weights)
         return self
 

@@ -1,43 +1,63 @@
 """Find the pairs of columns that act together, and keep those that left-out rows bear out."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
-from .bases import Kind, look_up, shares
+from .bases import look_up, shares
 from .effects import Effect, Fit, spans_of
+from .shapes import Kind
 
 LEADERS = 14  # pairs are sought among this many of the strongest columns, to bound the time
 AT_ONCE = 12  # pairs tried in one round
 SHAPES = 24  # of one column in a pair: enough for the hours of a day
 PROMISING = 2  # standard deviations by which a pair must follow the errors, to be tried
 CAP = 4  # standard deviations, on each side of a pair, so that two extremes don't multiply
+WELL_KNOWN = 20  # rows. A rarer level's effect holds its own rows' noise, which a pair would reuse
 FALSE_ALARM = 0.01  # the chance that luck gets one of all the possible pairs in
 
 
 Pair = tuple[int, ...]  # the places of two columns, in order
 
 
+class _Form(NamedTuple):
+    """The shapes of column `of`, times one `side` of column `by`."""
+
+    surprise: float
+    gain: float
+    of: int
+    by: int
+    side: np.ndarray
+
+
 def pairs_in(fit: Fit) -> list[Pair]:
     return sorted({effect.columns for effect in fit.layout.effects if effect.by is not None})
 
 
+def _tamed(shapes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Capped, and averaging zero over the rows, so that a pair holds no column's own effect."""
+    shapes = shapes.clip(-CAP, CAP)
+    return shapes - (shapes @ rows)[..., None]
+
+
 def _sides(fit: Fit) -> dict[int, list[np.ndarray]]:
     """What each column may multiply another by: its curve and its line. The strongest first."""
-    found = {}
+    sizes, sides = {}, {}
     for effect, span in spans_of(fit.layout.effects):
-        if effect.by is None:
-            rows = shares(fit.layout.places[effect.of], effect.shapes.shape[1])
-            curve = fit.ridge.coefficients[span] @ effect.shapes
-            is_straight = not fit.ridge.coefficients[span][1:].any() or np.count_nonzero(rows) < 3
-            has_line = effect.kinds[0] == Kind.LINE
-            sides = [] if is_straight else [curve]
-            sides += [effect.shapes[0]] if is_straight or has_line else []
-            sides = [np.clip(side / (np.sqrt(rows @ side**2) or 1), -CAP, CAP) for side in sides]
-            found[effect.of] = rows @ curve**2, [side - rows @ side for side in sides]
-    return {at: found[at][1] for at in sorted(found, key=lambda at: -found[at][0])}
+        if effect.by is not None:
+            continue
+        rows = shares(fit.layout.places[effect.of], effect.shapes.shape[1])
+        weights, first = fit.ridge.coefficients[span], effect.shapes[0]
+        sizes[effect.of] = rows @ (weights @ effect.shapes) ** 2
+        if effect.kinds[0] == Kind.LEVEL:
+            weights = weights * (rows[:-1] * len(fit.target) >= WELL_KNOWN)
+        own = [weights @ effect.shapes] if weights[1:].any() and np.sum(rows > 0) > 2 else []
+        own += [first] if effect.kinds[0] == Kind.LINE or not own else []
+        sides[effect.of] = [_tamed(side / (np.sqrt(rows @ side**2) or 1), rows) for side in own]
+    return {at: sides[at] for at in sorted(sizes, key=sizes.__getitem__, reverse=True)}
 
 
 def promising(fit: Fit, among: Collection[Pair] | None = None) -> list[Effect]:
@@ -53,23 +73,27 @@ def promising(fit: Fit, among: Collection[Pair] | None = None) -> list[Effect]:
     values = np.array([look_up(side, layout.places[at]) for at, side in factors])
     errors = fit.errors * layout.weights
     with_errors, chance = (values * errors).T, (values**2 * _variances(errors)).T
-    mains, best = list(spans_of(layout.effects)), dict[Pair, tuple[float, int, int, np.ndarray]]()
-    taken = {effect.columns for effect in layout.effects}
+    mains, forms = list(spans_of(layout.effects)), dict[Pair, list[_Form]]()
     for of in leaders:
         own = [at == of for at, _ in factors]
-        shapes = np.concatenate([values[own], layout.design[mains[of][1][:SHAPES]]])
+        shapes = np.concatenate([values[own][:1], layout.design[mains[of][1][:SHAPES]]])
         z_squared = (shapes @ with_errors) ** 2 / (shapes**2 @ chance + 1e-300)
-        for score, (by, side) in zip(_surprise(z_squared), factors, strict=True):
-            pair = min(of, by), max(of, by)
-            is_wanted = score > PROMISING and pair not in taken if among is None else pair in among
-            if by != of and is_wanted and (pair not in best or score > best[pair][0]):
-                best[pair] = score, of, by, side
+        gains = np.cumsum(z_squared[1:] - 2, axis=0).max(axis=0)  # as AIC counts them
+        for surprise, gain, (by, side) in zip(_surprise(z_squared), gains, factors, strict=True):
+            if by != of:
+                form = _Form(surprise, gain, of, by, side)
+                forms.setdefault((min(of, by), max(of, by)), []).append(form)
+    if among is None:
+        surprises = {pair: max(form.surprise for form in forms[pair]) for pair in forms}
+        new = (pair for pair in forms.keys() - pairs_in(fit) if surprises[pair] > PROMISING)
+        among = sorted(new, key=surprises.__getitem__, reverse=True)[:AT_ONCE]
     effects = []
-    ranked = sorted(best.values(), key=lambda found: -found[0])
-    for _, of, by, best_side in ranked[:AT_ONCE] if among is None else ranked:
+    for pair in sorted(among):
+        _, _, of, by, best_side = max(forms[pair], key=lambda form: form.gain)
         products = np.array([Kind.PRODUCT, Kind.SECOND_PRODUCT][: len(sides[of])])
         effects += [Effect(of, np.array(sides[of]), products, by, side) for side in sides[by]]
-        if len(shapes := mains[of][0].shapes[:SHAPES].clip(-CAP, CAP)) > 2:
+        if len(shapes := mains[of][0].shapes[:SHAPES]) > 2:
+            shapes = _tamed(shapes, shares(layout.places[of], shapes.shape[1]))
             effects.append(Effect(of, shapes, np.full(len(shapes), Kind.PAIR), by, best_side))
     return effects
 

@@ -54,7 +54,7 @@ class Ranges:
         return ends.clip(model.scale.floor, model.scale.ceiling)
 
     def _size(self, predicted: np.ndarray, roots: np.ndarray) -> np.ndarray:
-        factor = np.maximum(roots, 0) ** 2 + CALMEST
+        factor = np.maximum(roots, np.sqrt(CALMEST)) ** 2
         return factor * np.interp(predicted, self.centres, self.sizes)
 
     def _margins(self, level: float) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+SLIPS = 5  # up to four far values may be slips of the hand. This many are a pattern
+
 
 def huber_limit(errors: np.ndarray, few: float) -> float:
     """The size at which to cap errors so that `few` capped ones would match all their squares.
@@ -30,3 +32,8 @@ def few_of(target: np.ndarray, degrees: float = 0) -> float:
     """How many rows count as few: more in a larger fit, but never most of a rare outcome."""
     unusual = np.count_nonzero(target != np.median(target))
     return min(degrees + 2 * np.log(len(target)), unusual / 4)
+
+
+def without_slips(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """The misses, with up to four huge ones drawn in."""
+    return capped(y - predicted, min(SLIPS, few_of(y)))

@@ -10,22 +10,16 @@ import pandas as pd
 from .bases import Basis, parts_of
 from .effects import refitted, total
 from .method import Curves
-from .robust import capped, few_of, trust
+from .robust import few_of, trust, without_slips
 from .scales import Scale
 from .terms import Term, terms_of
-
-SLIPS = 5  # up to four huge misses may be slips. More are a pattern, and count in the average
-
-
-def without_slips(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    """The misses, with up to four huge ones drawn in."""
-    return capped(y - predicted, min(SLIPS, few_of(y)))
 
 
 @dataclass(frozen=True)
 class Sum:
     bases: list[Basis]
     constant: float
+    lift: float  # of the constant, owed to the rows that weighed less
     terms: dict[Hashable, Term]
     scale: Scale
 
@@ -51,7 +45,7 @@ class Sum:
         predicted = scale.back(sums)
         move = scale.move_to_add(weights @ without_slips(y, predicted), predicted, weights)
         terms = terms_of(bases, effects, ridge, fit.layout.places, fit.errors)
-        return cls(bases, ridge.coefficients[0] + move, terms, scale)
+        return cls(bases, ridge.coefficients[0] + move, move, terms, scale)
 
     def places(self, frame: pd.DataFrame) -> list[np.ndarray]:
         return [basis.places(part) for basis, part in self._parts(frame)]

@@ -1,15 +1,16 @@
 """A fitted term of an additive model: what it adds to a sum, and how sure that is."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 
 from ...fitting.penalised import Ridge
-from .bases import Basis, Kind, look_up
+from .bases import Basis, look_up
 from .effects import Effect, spans_of
+from .shapes import Kind, lasting
 
 Z_90 = 1.645  # standard errors on each side of a 90% band
 NEAR = 0.1  # of a column's range: rows this close to a point can speak for the curve there
@@ -40,15 +41,17 @@ class Term:
         """For values that training lacked, a standard deviation of what the effect might be."""
         [basis], curve = self.bases, self.coefficients @ self.effects[0].shapes
         seen = curve[:-1][basis.inside]
-        is_new = (basis.places(column) == len(basis.points)) & (Kind.GAP not in basis.blocks)
+        places = basis.places(column)
+        is_new = (places == len(basis.points)) & (Kind.GAP not in basis.blocks)
         if basis.is_factor or len(seen) < 2:
             return is_new * seen.std()
         knots, values = basis.points[basis.inside], column.astype(float).to_numpy()
         beyond = np.nan_to_num(np.abs(values - values.clip(knots[0], knots[-1]))) / np.ptp(knots)
         bends = seen - np.interp(knots, knots[[0, -1]], seen[[0, -1]])
-        # The curve might go on as it rose, and wander as it bent, like a random walk.
+        # The curve might go on as it rose, and wander as it bent, like a random walk; or stop.
         drift = beyond * max(np.ptp(seen), self.noise) + np.sqrt(beyond) * np.ptp(bends)
-        return is_new * seen.std() + drift / Z_90
+        moved = np.abs(look_up(curve, places) - seen[-1]) * (values > knots[-1])
+        return is_new * seen.std() + np.hypot(drift / Z_90, moved)
 
     def band(self) -> pd.DataFrame:
         """The effect, and the ends of its band, at each point or each pair of points."""
@@ -77,6 +80,9 @@ def terms_of(
     """Terms by name. `places` and `errors` are of the same rows."""
     grouped: dict[tuple[int, ...], list[tuple[Effect, np.ndarray]]] = {}
     for effect, span in spans_of(effects):
+        if effect.by is None and bases[effect.of].is_trend:
+            shapes = lasting(effect.shapes, effect.kinds, ridge.coefficients[span])
+            effect = replace(effect, shapes=shapes)
         grouped.setdefault(effect.columns, []).append((effect, span))
     terms = {}
     for columns, parts in grouped.items():
@@ -87,7 +93,7 @@ def terms_of(
             [effect for effect, _ in parts],
             ridge.coefficients[span],
             ridge.covariance(span),
-            _clarity(ridge, span),
+            _clarity(ridge, span, is_curve),
             np.sqrt(ridge.noise),
             _scarcity(own[0], places[columns[0]], errors) if is_curve else 0.0,
         )
@@ -95,16 +101,21 @@ def terms_of(
     return terms
 
 
-def _clarity(ridge: Ridge, span: np.ndarray) -> float:
-    """How many standard errors an effect is from nothing, be it sharp or diffuse."""
+def _clarity(ridge: Ridge, span: np.ndarray, has_line: bool) -> float:
+    """How many standard errors an effect is from nothing, be it straight, bent or diffuse."""
     gram, weights = ridge.sums.gram[np.ix_(span, span)], ridge.coefficients[span]
-    if not (doubt := np.sum(gram * ridge.covariance(span))) > 0:
+    covariance = ridge.covariance(span)
+    if not (doubt := np.sum(gram * covariance)) > 0:
         return 0.0
     sharp = np.sqrt(abs(weights @ gram @ weights) / doubt)
+    # Doubt about the bends says nothing against the slope, which is along the first shape.
+    straight = (
+        has_line * abs(gram[0] @ weights) / np.sqrt(abs(gram[0] @ covariance @ gram[0]) + 1e-300)
+    )
     # Many levels can each be within chance, and yet differ too much for chance as a whole.
     found, by_chance = (each[span] for each in ridge.evidence())
     diffuse = (found.sum() - by_chance.sum()) / np.sqrt(2 * by_chance @ by_chance + 1)
-    return float(max(sharp, diffuse if np.count_nonzero(ridge.freedom[span]) > 2 else 0))
+    return float(max(straight, sharp, diffuse if np.count_nonzero(ridge.freedom[span]) > 2 else 0))
 
 
 def _scarcity(basis: Basis, places: np.ndarray, errors: np.ndarray) -> np.ndarray:
