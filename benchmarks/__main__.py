@@ -10,7 +10,7 @@ from typing import Any
 
 import helpers
 
-from . import accuracy, classroom, commands, jobs
+from . import accuracy, classroom, commands, jobs, table_accuracy
 from .tables import series, table
 
 MEDIUM, PAIRS, LARGE, WIDE = (20_000, 50), (20_000, 30), (1_000_000, 50), (2_000, 500)
@@ -138,8 +138,8 @@ PARTS: dict[str, Callable[[], Iterator[list[str]]]] = {
     "lessons": partial(whole_commands, commands.lessons),
     "reports": partial(whole_commands, commands.reports),
     "marks": partial(whole_commands, classroom.marks),
-    "tables": accuracy.tables,
-    "ebm": accuracy.ebm,
+    "tables": table_accuracy.tables,
+    "ebm": table_accuracy.ebm,
     "series": accuracy.series,
 }
 

@@ -95,3 +95,11 @@ def test_a_curves_band_is_wide_where_rows_are_few(lift):
     band = helpers.AdditiveModel().fit(X, y).effects("nights")
     assert band.loc[51, "low"] < 0.1 * 50 < band.loc[51, "high"]
     assert band.loc[1, "high"] - band.loc[1, "low"] < 0.5
+
+
+def test_with_more_columns_than_rows():
+    shares = []
+    for random in map(np.random.default_rng, range(3)):
+        X = pd.DataFrame(random.normal(size=(400, 200)))
+        shares.append(held(helpers.AdditiveModel(), X, X[0] + random.normal(size=400), 100).mean())
+    assert np.mean(shares) == approx(0.9, abs=0.06)

@@ -12,7 +12,8 @@ from .scales import Scale
 
 STEPS = 3  # from a fit of the log towards a fit of the mean; each closes most of the gap
 PAIR_ROUNDS = 3  # a pair may show only once a larger one is in
-FEW_ROWS, FOLDS = 300, 5  # with fewer rows, penalties fit their luck, and flatter left-out errors
+# With few rows, or few for each column, the penalties fit their luck and flatter left-out errors.
+FEW_ROWS, FEW_PER_COLUMN, FOLDS = 300, 25, 5
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class Curves:
     def held_out(self) -> np.ndarray:
         """Each row's sum by a fit that did not see it."""
         layout, target = self.fit.layout, self.fit.target
-        if not FOLDS <= len(target) < FEW_ROWS:
+        if not FOLDS <= len(target) < max(FEW_ROWS, FEW_PER_COLUMN * len(layout.places)):
             return target - self.fit.errors
         ranks, sums = self.y.argsort().argsort(), np.empty(len(target))
         fold = np.random.default_rng(0).permutation(len(target))[ranks] % FOLDS

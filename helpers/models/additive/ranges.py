@@ -9,6 +9,7 @@ from scipy.special import ndtri, stdtrit
 
 from ...arguments import require_number
 from .effects import Layout, total
+from .method import FEW_PER_COLUMN
 from .sums import Sum
 
 ROWS_PER_BIN, MOST_BINS = 60, 8  # a mean of 60 errors is good to about a tenth
@@ -30,7 +31,9 @@ class Ranges:
         self.sizes = np.array([misses[part].mean() for part in bins])
         self.sizes += CALMEST * self.sizes.mean() + 1e-300
         roots = np.sqrt(misses / np.interp(held_out, self.centres, self.sizes))
-        fit = layout.fit(roots if len(y) >= ROWS_PER_BIN else np.ones(len(y)))
+        if len(y) < max(ROWS_PER_BIN, FEW_PER_COLUMN * len(layout.places)):
+            layout = Layout.of([], layout.places, layout.weights)
+        fit = layout.fit(roots)
         self.effects, self.coefficients = layout.effects, fit.ridge.coefficients
         self.expected = self._size(held_out, fit.target - fit.errors)
         self.ratios, self.weights = (y - held_out) / self.expected, layout.weights

@@ -8,6 +8,7 @@ from numpy.polynomial.polynomial import polyfit, polyval
 from .robust import SLIPS
 from .scales import REACH
 
+FEWEST_KNOTS = 5  # where the rows can pay for fewer, a column gets only its line
 AHEAD = REACH / np.array([16, 8, 4, 2, 1])  # points past the largest value, as shares of the range
 
 
@@ -50,7 +51,7 @@ def curve_shapes(
             [*shapes, (points - present.mean()) / present.std()],
             [*kinds, Kind.WHOLE_LINE],
         )
-    if len(knots) > 2 and most > 2:
+    if len(knots) > 2 and most >= FEWEST_KNOTS:
         line = shapes[0][1 : 1 + len(knots)]
         bends = np.vstack(
             [_waves(len(knots)), line**2 / (np.interp(present, knots, line**2).std() or 1)]
