@@ -84,7 +84,7 @@ def tables() -> Iterator[list[str]]:
     print(found.round(3).to_string(), file=sys.stderr)
     parts = [found.loc[list(names)] for names in groups]
     ways = {"geometric mean": gmean, "median": np.median, "worst": np.max}
-    for column, targets in {
+    wanted: dict[str, dict[str, float]] = {
         f"{TREES} ÷ {BOOSTER}": {"geometric mean": 0.87, "median": np.inf, "worst": 1.05},
         f"{TREES} ÷ {CATBOOST}": {"geometric mean": 0.92, "median": np.inf, "worst": np.inf},
         f"{TREES} ÷ {CATBOOST}, time": {"geometric mean": 0.2, "median": 0.2, "worst": np.inf},
@@ -92,7 +92,8 @@ def tables() -> Iterator[list[str]]:
         f"{CATBOOST} ÷ {BOOSTER}": {"geometric mean": np.inf},
         f"{CURVES} ÷ {BOOSTER}": {"geometric mean": 0.9, "median": np.inf, "worst": 1.1},
         f"{CURVES} ÷ {BOOSTER}, time": {"median": 1},
-    }.items():
+    }
+    for column, targets in wanted.items():
         label = column if column.endswith("time") else f"{column}, RMSE"
         for way, most in targets.items():
             yield row(f"{label}: {way}", [ways[way](part[column]) for part in parts], high=most)

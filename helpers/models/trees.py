@@ -69,7 +69,7 @@ class CurvesAndTrees(RawTableRegressor):
             self._booster.fit(features, aim, given)
             misfit = np.mean((aim[sample] - self._booster.predict(features[sample])) ** 2)
         self._forest_share = min(len(target) / ENOUGH_ROWS, 1) / 2
-        # Its steps are coarse. Where the curves are finer than it is even on its own rows, it yields.
+        # Its steps are coarse: it yields where the curves are closer even on rows that it has seen.
         self._booster_share = self._forest_share * min(
             np.mean(misses[sample] ** 2) / (misfit or 1), 1
         )
