@@ -7,6 +7,9 @@ from scipy.linalg import blas, lapack
 
 NEGLIGIBLE = 0.02  # a block that uses less than this of a degree of freedom is dropped
 POOLING = 0.1  # how many degrees of freedom of evidence the other blocks count for
+# A block of over WIDE shapes would take many rounds to fade. So it goes once it uses under SHRUNK
+# of its freedom, and has found less than CHANCE times what chance would.
+WIDE, SHRUNK, CHANCE = 4, 0.4, 1.2
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,8 @@ def tuned(
         own = np.log(np.maximum(signal / degrees, 1e-300))
         usual = np.exp(np.bincount(kind, degrees * own) / (np.bincount(kind, degrees) + 1e-300))
         updated = (signal + POOLING * usual[kind]) / (degrees + POOLING)
-        # A wide block would take many rounds to fade, so it goes once it explains only chance.
         found, by_chance = (np.bincount(blocks, each) for each in fit.evidence())
-        is_fading = (sizes > 4) & (degrees < 0.4 * sizes) & (found < 1.2 * by_chance)
+        is_fading = (sizes > WIDE) & (degrees < SHRUNK * sizes) & (found < CHANCE * by_chance)
         is_useful = (degrees > NEGLIGIBLE) & (signal > 0) & ~is_fading
         freedom = np.where(is_useful, np.minimum(updated, 1e8 / sums.rows), 0)[blocks]
         freedom[0] = fit.freedom[0]

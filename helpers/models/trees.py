@@ -13,7 +13,8 @@ from .raw_tables import RawTableRegressor, sample_of
 
 PRIOR_ROWS = 5  # a label's mean target is shrunk as if it had this many more average rows
 TREES, ROUNDS, LEAVES = 40, 80, 16  # more gain little, for much more time
-ENOUGH_ROWS = 160  # to fill those leaves. With fewer, the trees have that much less say
+TREE_LEAF, BOOSTER_LEAF = 2, 10  # rows; a forest averages its noise away, and a booster doesn't
+ENOUGH_ROWS = LEAVES * BOOSTER_LEAF  # with fewer, the trees have that much less say
 COLUMN_SHARE = 0.5  # offered to each split, so that trees differ and their noise averages out
 
 
@@ -54,13 +55,17 @@ class CurvesAndTrees(RawTableRegressor):
         features = self._features(places, predicted)
         given = None if sample_weight is None else weights  # the trees are quicker without
         self._forest = ExtraTreesRegressor(
-            TREES, min_samples_leaf=2, max_features=COLUMN_SHARE, bootstrap=True, random_state=0
+            TREES,
+            min_samples_leaf=TREE_LEAF,
+            max_features=COLUMN_SHARE,
+            bootstrap=True,
+            random_state=0,
         )
         self._forest.fit(features[sample], misses[sample], None if given is None else given[sample])
         self._booster = HistGradientBoostingRegressor(
             max_iter=ROUNDS,
             max_leaf_nodes=LEAVES,
-            min_samples_leaf=10,
+            min_samples_leaf=BOOSTER_LEAF,
             max_features=COLUMN_SHARE,
             early_stopping=False,
             random_state=0,

@@ -3,6 +3,7 @@
 import numpy as np
 
 SLIPS = 5  # up to four far values may be slips of the hand. This many are a pattern
+MINORITY = 0.25  # of the rows that differ from the median: a rare outcome is not a slip
 
 
 def huber_limit(errors: np.ndarray, few: float) -> float:
@@ -29,9 +30,12 @@ def capped(errors: np.ndarray, few: float) -> np.ndarray:
 
 
 def few_of(target: np.ndarray, degrees: float = 0) -> float:
-    """How many rows count as few: more in a larger fit, but never most of a rare outcome."""
+    """How many rows count as few: the fit's degrees of freedom and twice the log of its rows.
+
+    By the paper's bound, capping so few costs a fit less than its own noise does.
+    """
     unusual = np.count_nonzero(target != np.median(target))
-    return min(degrees + 2 * np.log(len(target)), unusual / 4)
+    return min(degrees + 2 * np.log(len(target)), MINORITY * unusual)
 
 
 def without_slips(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:

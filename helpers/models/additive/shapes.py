@@ -9,6 +9,7 @@ from .robust import SLIPS
 from .scales import REACH
 
 FEWEST_KNOTS = 5  # where the rows can pay for fewer, a column gets only its line
+MOST_OF = 0.5  # of the standard deviation: if a few values make more, a line is theirs alone
 AHEAD = REACH / np.array([16, 8, 4, 2, 1])  # points past the largest value, as shares of the range
 
 
@@ -76,7 +77,7 @@ def _ends(ordered: np.ndarray) -> np.ndarray:
     """
     if len(ordered) > 3 * SLIPS:
         ends = ordered[[SLIPS - 1, -SLIPS]]
-        if 0 < ordered.clip(*ends).std() < ordered.std() / 2:
+        if 0 < ordered.clip(*ends).std() < MOST_OF * ordered.std():
             return ends
     return np.array([-np.inf, np.inf])
 
