@@ -10,7 +10,7 @@ from typing import Any
 
 import helpers
 
-from . import accuracy, classroom, commands, jobs, table_accuracy
+from . import classroom, commands, jobs, series_accuracy, table_accuracy
 from .tables import series, table
 
 MEDIUM, PAIRS, LARGE, WIDE = (20_000, 50), (20_000, 30), (1_000_000, 50), (2_000, 500)
@@ -140,7 +140,7 @@ PARTS: dict[str, Callable[[], Iterator[list[str]]]] = {
     "marks": partial(whole_commands, classroom.marks),
     "tables": table_accuracy.tables,
     "ebm": table_accuracy.ebm,
-    "series": accuracy.series,
+    "series": series_accuracy.series,
 }
 
 

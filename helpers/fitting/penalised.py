@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import blas, lapack
 
+ROUNDS = 3  # of tuning the penalties; more change little
+FREE = 1e6  # the constant's freedom, which is to say no penalty
 NEGLIGIBLE = 0.02  # a block that uses less than this of a degree of freedom is dropped
 POOLING = 0.1  # how many degrees of freedom of evidence the other blocks count for
 # A block of over WIDE shapes would take many rounds to fade. So it goes once it uses under SHRUNK
@@ -64,16 +66,14 @@ class Ridge:
         return np.einsum("ij,ij->i", whitened, whitened)
 
 
-def tuned(
-    sums: Sums, freedom: np.ndarray, blocks: np.ndarray, kinds: np.ndarray, rounds: int
-) -> Ridge:
+def tuned(sums: Sums, freedom: np.ndarray, blocks: np.ndarray, kinds: np.ndarray) -> Ridge:
     """Update each block's freedom by the evidence (MacKay, 1992; Wood and Fasiolo, 2017).
 
     A block is also drawn towards others of its kind, so that among many it isn't fitted to luck.
     """
     kind = np.zeros(blocks.max() + 1, int)
     kind[blocks], sizes = kinds, np.bincount(blocks)
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         fit = Ridge(sums, freedom)
         signal = np.bincount(blocks, fit.coefficients**2) / fit.noise
         degrees = np.maximum(np.bincount(blocks, fit.degrees), 1e-12)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor
 
+from ..fitting.robust import without_slips
 from ..fitting.threads import one_thread
 from .additive.model import AdditiveModel
-from .additive.robust import without_slips
 from .raw_tables import RawTableRegressor, sample_of
 
 PRIOR_ROWS = 5  # a label's mean target is shrunk as if it had this many more average rows

@@ -1,21 +1,27 @@
-"""A forecast that needs no choices: seasons and drivers, then level, trend and lags."""
+"""A forecast that needs no choices: patterns out, then simple forecasts weighed by backtests."""
 
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import median_filter
 
-from ..arguments import as_frame, require_count, require_number
-from ..fitting.terms import is_factor, read_term
+from ..arguments import require_count, require_number
 from ..fitting.threads import one_thread
-from .continuing import LONG, Continuation, level_of
-from .patterns import Block, driver_blocks, fitted_effects, season_blocks
+from .closures import closed_steps
+from .drivers import by_step, by_value, driver_blocks, groupings, require_ahead
+from .margins import margins
+from .parts import Parts
+from .seasons import calendar_groupings, cycles_of
+from .simple_forecasts import Past, simple_forecasts
 from .timeline import Timeline
+from .weighing import blended
 
-MOST_VALUES = 20_000
-SPIKE = 6  # standard deviations from its neighbours
+MOST_VALUES = 20_000  # older ones would add time, and say little about the future
+FEWEST_FOR_A_RANGE = 3  # values
+FEWEST_DAYS = 5  # without a value at a time of day, to say that it never has one
+SPARSE = 0.25  # with more zeros than this, a typical step is well below the average one
+SPIKE = 0.25  # a value that was given less weight than this is worth a look
 
 
 def auto_forecast(
@@ -29,16 +35,20 @@ def auto_forecast(
 ) -> pd.DataFrame:
     """`forecast`, `low` and `high` for each of the next `horizon` steps, by date.
 
-    Use it when you want a sound forecast without designing one. A penalised regression takes out
-    the calendar's seasons and the `drivers`, on square roots if every value is positive. What is
-    left goes on from its weighted mean, at part of its long-run slope and part of its recent one.
-    From 200 values up, a regression on lags and weighted windows corrects each step ahead. The
-    interval comes from the same method's errors at earlier dates.
+    Use it when you want a sound forecast without designing one. It takes out the seasons and
+    the `drivers`, as lesson 07 does. Several simple forecasts carry on what is left, from levels,
+    slopes and windows such as lesson 12 builds. They are weighed by how each did from earlier
+    origins, and the range comes from the same backtest.
 
-    `drivers` is a DataFrame by date, such as prices or holidays, that reaches over the horizon.
-    `season` is the number of steps in a cycle, if the dates don't say. A lone spike is replaced
-    by what its neighbours suggest, and listed in `attrs["spikes"]`. The latest 20,000 steps count.
-    Fewer than three values give no interval, and a time of day that never has a value, no forecast.
+    `drivers` is a DataFrame by date, such as prices or holidays, that reaches over the horizon
+    with no blanks. `season` is the number of steps in a cycle, if the dates don't say. The latest
+    20,000 steps count. Fewer than three values give no range, and an hour or day that never has a
+    value, no forecast. The result's `attrs` has:
+
+    - `total`: the `forecast`, `low` and `high` of the sum over the horizon;
+    - `closed`: dates forecast as 0, since their weekday, hour or driver has gone with zeros;
+    - `spikes`: dates of lone values that nothing explains, which were given little weight;
+    - `seasons`: the cycles that were allowed for; and `effects`: each driver's, by its value.
 
     >>> tunnel = helpers.load_dataset("tunnel")["NumVehicles"]
     >>> outlook = helpers.auto_forecast(tunnel, horizon=7)
@@ -48,107 +58,89 @@ def auto_forecast(
     require_number("level", level, 0.01, 0.999)
     if season is not None:
         require_count("season", season)
-    if drivers is not None:
-        _require_numbers_or_labels(drivers)
     timeline = Timeline(y, horizon, step, most=MOST_VALUES)
-    observed, future = timeline.values[: timeline.length], timeline.dates[timeline.length :]
-    if not (count := np.count_nonzero(~np.isnan(observed))):
+    if np.isnan(timeline.values).all():
         raise ValueError("y has no values to forecast from.")
-    seasons, periods = season_blocks(timeline, season)
-    blocks = seasons + ([] if drivers is None else driver_blocks(timeline, drivers))
-    names = list(dict.fromkeys(str(block.name) for block in seasons))
-    echoes = [364, 365] if "year" in names and timeline.calendar.name == "day" else []
-    scale = _Scale(observed)
-    actual, longest = scale.forward(observed), max(periods, default=1)
+    table, cycles, now = by_step(timeline, drivers), cycles_of(timeline, season), timeline.length
+    calendar = calendar_groupings(timeline, cycles)
+
+    # Zeros that the calendar or a driver explains are closures. The rest sees open steps alone.
+    shut_by = closed_steps(timeline.values, calendar, groupings(table))
+    is_closed = np.any([*shut_by.values()], axis=0)
+    is_idle = _never_valued(timeline, calendar)
+    require_ahead(timeline, drivers, table, (is_closed | is_idle)[now:])
+    scale = _Scale(observed := np.where(is_closed, np.nan, timeline.values))
+    values, known = scale.forward(observed), np.flatnonzero(~np.isnan(observed))
 
     with one_thread():
-        effects, rest, is_spike = _separate(actual, blocks, len(seasons), max([longest, *echoes]))
-        pattern = sum(effects, np.zeros(len(timeline.values)))
-        unexplained = actual - pattern[: len(actual)]
-        continued = Continuation(rest, horizon, min(periods, default=1))
-        if count >= LONG:
-            continued.add_lags(unexplained, periods, echoes)
-    middle = continued.paths[-1] + pattern[len(actual) :]
-    middle[_is_closed(timeline)] = np.nan
-    margin = continued.margins(unexplained, level, longest) if count >= 3 else np.nan
-    paths = {"forecast": middle, "low": middle - margin, "high": middle + margin}
-    outlook = pd.DataFrame({name: scale.back(path) for name, path in paths.items()}, future)
+        # Take out the seasons, the drivers and the year.
+        parts = Parts.of(values, timeline, cycles, driver_blocks(table, known))
+        # Forecast what is left in several ways, from many origins, and weigh them by the results.
+        past = Past(parts.rest, known, now, horizon, [period for _, period in cycles.values()])
+        actual = (values - parts.pattern)[past.targets]
+        is_sparse = np.mean(observed[known] == 0) > SPARSE
+        paths = blended(simple_forecasts(past, parts.swings), actual, past, for_the_mean=is_sparse)
+    (below, above), share = margins(actual - paths, past, level, parts.fitted)
 
-    by_driver: dict[Hashable, np.ndarray] = {}
-    for block, effect in zip(blocks[len(seasons) :], effects[len(seasons) :], strict=True):
-        by_driver[block.name] = by_driver.get(block.name, 0) + effect[: len(actual)]
-    usual = np.median(rest[-365:])
+    middle = paths[-1] + parts.pattern[now:]
+    ends = scale.back(np.array([middle, middle - below, middle + above])) * ~is_closed[now:]
+    ends[:, is_idle[now:]] = np.nan
+    if len(known) < FEWEST_FOR_A_RANGE:
+        ends[1:] = np.nan
+    outlook = pd.DataFrame(ends.T, timeline.dates[now:], ["forecast", "low", "high"])
+    totals = ends[:, ~np.isnan(ends[0])].sum(axis=1)
     outlook.attrs = {
-        "seasons": names,
-        "spikes": list(timeline.dates[np.flatnonzero(is_spike)]),
+        "total": dict(
+            zip(outlook, (totals[0] + share * (totals - totals[0])).tolist(), strict=True)
+        ),
+        "closed": list(outlook.index[is_closed[now:]]),
+        "spikes": list(timeline.dates[known[parts.trust < SPIKE]]),
+        "seasons": parts.seasons,
         "effects": {
-            name: _by_value(timeline, drivers, name, scale.back(usual + effect) - scale.back(usual))
-            for name, effect in by_driver.items()
+            name: _effects(column[:now], parts, scale, shut_by)
+            for name, column in table.items()
+            if name in parts.by_driver or shut_by.get(name, np.False_).any()
         },
     }
     return outlook
 
 
-def _require_numbers_or_labels(drivers: pd.DataFrame) -> None:
-    for name, column in as_frame(drivers).items():
-        if not is_factor(column):
-            read_term(name, column)
-
-
-def _is_closed(timeline: Timeline) -> np.ndarray:
-    """Future times of day that have had no value on any of five or more days."""
-    if timeline.calendar.unit != "clock" or timeline.length < 5 * timeline.calendar.season:
-        return np.zeros(timeline.horizon, bool)
-    phases = np.arange(len(timeline.values)) % timeline.calendar.season
-    return ~np.isin(phases[timeline.length :], phases[~np.isnan(timeline.values)])
+def _never_valued(timeline: Timeline, calendar: list[np.ndarray]) -> np.ndarray:
+    """Times of day, and then weekdays of an hourly series, that have had no value on any turn."""
+    is_idle = np.zeros(len(timeline.values), bool)
+    if timeline.calendar.unit == "clock":
+        days = timeline.length / timeline.calendar.season
+        for codes, fewest in zip(calendar, [FEWEST_DAYS, 2 * 7], strict=False):
+            is_idle |= (days >= fewest) & ~np.isin(codes, codes[~np.isnan(timeline.values)])
+    return is_idle
 
 
 class _Scale:
-    """Standardised square roots if every value is positive, since swings grow with the level."""
+    """Standardised square roots if every value is positive, since swings grow with the level.
+
+    What is never negative stays so, and a share stays from 0 to 1.
+    """
 
     def __init__(self, values: np.ndarray) -> None:
         known = values[~np.isnan(values)]
         self.power = 0.5 if known.min() > 0 else 1
         self.floor = 0 if known.min() >= 0 else -np.inf
+        self.ceiling = 1 if known.min() >= 0 and known.max() <= 1 else np.inf
         self.centre, self.spread = np.mean(known**self.power), np.std(known**self.power) or 1.0
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return (y**self.power - self.centre) / self.spread
 
     def back(self, fitted: np.ndarray) -> np.ndarray:
-        return np.maximum(fitted * self.spread + self.centre, self.floor) ** (1 / self.power)
+        bent = np.clip(fitted * self.spread + self.centre, self.floor, self.ceiling)
+        return bent ** (1 / self.power)
 
 
-def _by_value(timeline: Timeline, drivers: Any, name: Hashable, effect: np.ndarray) -> dict:
-    """A driver's effect at each of its levels, or at the numbers where it is least and most."""
-    values = timeline.looked_up(drivers[[name]])[name].iloc[: len(effect)]
-    places = [int(np.argmin(effect)), int(np.argmax(effect))]
-    if is_factor(values):
-        places = np.flatnonzero(~values.duplicated()).tolist()
-    return dict(zip(values.iloc[places].tolist(), effect[places].tolist(), strict=True))
-
-
-def _separate(
-    actual: np.ndarray, blocks: list[Block], seasons: int, period: int
-) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
-    """Each block's effect; the rest, with gaps and spikes filled in; and where the spikes are."""
-    steps, is_spike = np.arange(len(actual)), np.zeros(len(actual), bool)
-    weight = 0.2
-    for attempt in range(3):
-        values = np.where(is_spike, np.nan, actual)
-        effects = fitted_effects(values, blocks, period, weight)
-        known = np.flatnonzero(~np.isnan(values))
-        rest = values[known] - sum(effect[known] for effect in effects)
-        jumps = np.abs(rest - median_filter(rest, 5, mode="mirror"))
-        changes = np.abs(np.diff(rest, prepend=rest[0]))
-        usual = np.quantile(changes, 0.8) / 1.81  # for normal noise, its standard deviation
-        # A spike bends the seasons, and so its own month in other years. Take the worst first.
-        # A holiday that merely fails to show its usual effect is no spike.
-        found = jumps > max(SPIKE * usual, jumps.max() / 2.5)
-        found &= jumps > 1.5 * sum(np.abs(effect[known]) for effect in effects[seasons:])
-        found &= len(known) >= 12 and usual > 1e-6
-        if attempt == 2 or not (found.any() or (attempt == 0 and len(known) >= LONG)):
-            break
-        is_spike[known[found]] = True
-        weight = level_of(rest[~found])[1] / 2  # follow the level about as fast as it moves
-    return effects, np.interp(steps, known, rest), is_spike
+def _effects(
+    column: pd.Series, parts: Parts, scale: _Scale, shut_by: dict[Hashable, np.ndarray]
+) -> dict[Any, float]:
+    """How far each value of a driver moves a step at the series' usual level."""
+    usual, nothing = np.median(parts.rest, keepdims=True), np.zeros(len(column))
+    moved = scale.back(usual + parts.by_driver.get(column.name, nothing)[: len(column)])
+    moved[shut_by.get(column.name, nothing > 0)[: len(column)]] = 0
+    return by_value(column, moved - scale.back(usual))

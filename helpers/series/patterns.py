@@ -1,19 +1,23 @@
-"""What a series owes to its seasons and drivers, by one penalised regression."""
+"""What a series owes to its seasons and drivers, by one robust, penalised regression."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy.signal import lfilter
+from scipy.ndimage import median_filter
 
-from ..fitting.penalised import Sums, tuned
-from ..models.additive.bases import bases_of, look_up
-from .timeline import Timeline
+from ..fitting.penalised import FREE, Sums, tuned
+from ..fitting.robust import capped, few_of, trust_within
+from .smoothing import level_of, smoothed
 
-_MOST_PHASES, _YEAR = 60, 365.2425
-WAVES = 20  # in a year
-HALF = 4  # seasons in which a row's weight halves
+FEWEST_TO_FIT, FEWEST_TO_DOUBT = 6, 12  # values
+SHORT = 200  # values. With fewer and no spike, a second fit would change little
+MOST_FITS, SETTLED = 6, 0.9  # stop once a fit leaves this share of the roughness
+HALF_LIFE = 3  # a row's weight halves in this many cycles, or in a third of a longer series
+FIRST_SPEED = 0.2  # of the level, until the first fit has shown how fast it moves
+NEIGHBOURS = 5  # whose median is not moved by a spike of one or two steps
+FAR = 2.5  # typical changes from its neighbours' median, beyond which a value weighs less
+MOST_FAR = 0.1  # of the steps that differ from the usual one: frequent peaks are the series itself
 
 
 @dataclass(frozen=True)
@@ -24,90 +28,102 @@ class Block:
     features: np.ndarray
 
 
-def smoothed(values: np.ndarray, weight: float) -> np.ndarray:
-    """The exponentially weighted mean up to each step."""
-    totals = lfilter([1], [1, weight - 1], values)
-    return totals / lfilter([1], [1, weight - 1], np.ones(values.shape[-1]))
+@dataclass(frozen=True)
+class Patterns:
+    """Each block's effect at every step, the future included; and at each known step, the rest.
 
-
-def _indicators(phase: np.ndarray, period: int) -> np.ndarray:
-    count = min(period, _MOST_PHASES)
-    return (phase * count // period == np.arange(count)[:, None]) - 1 / count
-
-
-def season_blocks(timeline: Timeline, season: int | None) -> tuple[list[Block], list[int]]:
-    """Features for each cycle that the series has been round twice, and the cycles' lengths."""
-    calendar, known = timeline.calendar, timeline.length
-    steps, period = np.arange(len(timeline.values)), season or calendar.season
-    blocks, periods = [], []
-    is_weekly = calendar.unit == "week" and season is None
-    if period > 1 and known >= 1.5 * period + 1 and not is_weekly:
-        names = {"clock": "day", "day": "week", "business day": "week"}
-        name = names.get(calendar.unit, "year") if period == calendar.season else f"{period} steps"
-        phase = steps % period
-        if name == "day":  # by the local clock, which may change in spring and autumn
-            dates = pd.DatetimeIndex(timeline.dates)
-            seconds = (3600 * dates.hour + 60 * dates.minute + dates.second).to_numpy(np.int64)
-            phase = seconds * period // 86_400
-        blocks, periods = [Block(name, _indicators(phase, period))], [period]
-    if calendar.unit in ("number", "half month"):
-        return blocks, periods
-    dates = pd.DatetimeIndex(timeline.dates)
-    if calendar.unit == "month":
-        if blocks and calendar.size == 1:  # a month's total grows with its number of days
-            blocks.append(Block(blocks[0].name, dates.days_in_month.to_numpy()[None] - _YEAR / 12))
-        return blocks, periods
-    days = ((dates - dates[0]) / pd.Timedelta(days=1)).to_numpy()
-    if calendar.unit == "clock" and days[known - 1] >= 13:
-        weekday = _indicators(dates.day_of_week.to_numpy(), 7)
-        hour = _indicators(dates.hour.to_numpy(), 24)
-        blocks.append(Block("week", weekday))
-        blocks.append(Block("week", hour * (dates.day_of_week >= 5)))
-        blocks.append(Block("week", (weekday[:, None] * hour).reshape(168, -1)))
-        periods += [7 * calendar.season] if calendar.season > 1 else []
-    if days[known - 1] >= 1.2 * _YEAR:
-        speed = np.arange(1, WAVES + 1)[:, None]
-        angle = 2 * np.pi * speed * days / _YEAR
-        blocks.append(Block("year", np.r_[np.sin(angle) / speed, np.cos(angle) / speed]))
-        periods += [period] if is_weekly and period > 1 else []
-    return blocks, periods
-
-
-def driver_blocks(timeline: Timeline, drivers: pd.DataFrame) -> list[Block]:
-    table = timeline.looked_up(drivers)
-    given = timeline.looked_up(pd.DataFrame({"given": 1}, drivers.index))["given"]
-    ahead = given[timeline.length :]
-    if ahead.hasnans:
-        date = timeline.dates[ahead.isna().idxmax()]
-        raise ValueError(f"drivers must reach over the horizon, but they have no row for {date}.")
-    bases = bases_of(table[: timeline.length])[0]
-    blocks = []
-    for basis in bases:
-        features = look_up(basis.shapes, basis.places(table[basis.column]))
-        blocks += [
-            Block(basis.column, features[basis.blocks == b]) for b in np.unique(basis.blocks)
-        ]
-    return blocks
-
-
-def fitted_effects(
-    values: np.ndarray, blocks: list[Block], period: int, weight: float
-) -> list[np.ndarray]:
-    """Each block's effect at every step, the future included.
-
-    Series and features are both taken as departures from their own recent mean, so that a
-    wandering level is not mistaken for a season. Recent rows weigh more.
+    `trust` is under 1 where a value is far from its neighbours and no block explains it. There
+    `rest` is drawn towards them by as much.
     """
+
+    effects: list[np.ndarray]
+    rest: np.ndarray
+    trust: np.ndarray
+    fitted: float  # degrees of freedom
+
+
+def patterns_in(
+    values: np.ndarray, seasons: list[Block], events: list[Block], period: int
+) -> Patterns:
+    """Fit, and fit again with less weight on what the last fit could not explain."""
     known = np.flatnonzero(~np.isnan(values))
-    if not blocks or len(known) < 6:
-        return [np.zeros(block.features.shape[1]) for block in blocks]
-    rows = np.concatenate([values[None, known], *(block.features[:, known] for block in blocks)])
-    rows = rows[:, 1:] - smoothed(rows, weight)[:, :-1]
-    weights = 0.5 ** ((known[-1] - known[1:]) / (HALF * period))
+    y, trust, blocks = values[known], np.ones(len(known)), seasons + events
+    recency = 0.5 ** ((known[-1] - known) / max(HALF_LIFE * period, np.ptp(known) / HALF_LIFE))
+    # A huge spike bends the first fit, which makes the rest rough. Each fit mends some of that.
+    speed, roughness = FIRST_SPEED, np.inf
+    for fit in range(MOST_FITS):
+        effects, fitted = _effects(y, blocks, known, recency, trust, speed)
+        rest, trust = _calmed(y - sum(effect[known] for effect in effects), y, known, period)
+        before, roughness = roughness, np.abs(np.diff(rest)).sum()
+        is_plain = len(known) < SHORT and not events and trust.min() == 1
+        if roughness >= SETTLED * before or (is_plain and not fit):
+            break
+        speed = level_of(rest)[1] / 2  # at the level's own speed, it would chase the season
+        if not fit:
+            blocks = blocks + _scaled(effects[: len(seasons)], effects[len(seasons) :], known)
+    return Patterns(effects, rest, trust, fitted)
+
+
+def _scaled(seasons: list[np.ndarray], events: list[np.ndarray], known: np.ndarray) -> list[Block]:
+    """An event may scale the season too: a holiday takes more from a busy hour than a quiet one."""
+    return [
+        Block(None, (effect * sum(seasons))[None])
+        for effect in events
+        if _rows_behind(effect[known]) >= FEWEST_TO_DOUBT
+    ]
+
+
+def _rows_behind(effect: np.ndarray) -> float:
+    """About how many steps an effect rests on."""
+    return np.sum(effect**2) ** 2 / (np.sum(effect**4) + 1e-300)
+
+
+def _effects(
+    y: np.ndarray,
+    blocks: list[Block],
+    known: np.ndarray,
+    recency: np.ndarray,
+    trust: np.ndarray,
+    speed: float,
+) -> tuple[list[np.ndarray], float]:
+    """Series and features are both taken as departures from their own recent mean, so that a
+    wandering level is not mistaken for a season."""
+    if not blocks or len(known) < FEWEST_TO_FIT:
+        return [np.zeros(block.features.shape[1]) for block in blocks], 0
+    rows = np.concatenate([y[None], *(block.features[:, known] for block in blocks)])
+    behind = smoothed(trust, speed)[:-1]  # the trust in that mean
+    rows = rows[:, 1:] - smoothed(rows * trust, speed)[:, :-1] / behind
+    weights = (recency * trust)[1:] * behind
     rows = np.concatenate([rows[:1], np.ones((1, len(weights))), rows[1:]]) * np.sqrt(weights)
     gram = rows @ rows.T
     sums = Sums(gram[1:, 1:], gram[0, 1:], gram[0, 0], weights.sum() ** 2 / (weights @ weights))
     owners = np.repeat(np.arange(len(blocks) + 1), [1, *(len(block.features) for block in blocks)])
-    freedom = np.where(owners == 0, 1e6, 1.0)
-    coefficients = tuned(sums, freedom, owners, owners, 3).coefficients
-    return [coefficients[owners == at] @ block.features for at, block in enumerate(blocks, 1)]
+    ridge = tuned(sums, np.where(owners == 0, FREE, 1.0), owners, owners)
+    effects = [
+        ridge.coefficients[owners == at] @ block.features for at, block in enumerate(blocks, 1)
+    ]
+    return effects, ridge.degrees.sum()
+
+
+def _calmed(
+    rest: np.ndarray, y: np.ndarray, known: np.ndarray, period: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rest with its spikes drawn in, and the trust in each value."""
+    if len(rest) < FEWEST_TO_DOUBT:
+        return rest, np.ones(len(rest))
+    jumps = rest - median_filter(rest, NEIGHBOURS, mode="mirror")
+    limit = FAR * np.sqrt(np.mean(capped(np.diff(rest), 2 * few_of(rest)) ** 2))  # a spike is two
+    if np.abs(jumps).max() <= limit or not np.ptp(y):
+        return rest, np.ones(len(rest))
+    limit = max(limit, np.quantile(np.abs(jumps[y != np.median(y)]), 1 - MOST_FAR, method="lower"))
+    trust = trust_within(jumps, limit)
+    if period > 1:  # what comes back in each cycle is a new season, and not a spike
+        by_cycle = np.zeros((known[-1] // period + 1, period))
+        by_cycle.flat[known] = jumps
+        again = median_filter(by_cycle, (NEIGHBOURS, 1), mode="mirror").flat[known]
+        trust = (
+            np.maximum(trust, trust_within(jumps - again, limit))
+            if len(by_cycle) > NEIGHBOURS
+            else trust
+        )
+    return rest - (1 - trust) * jumps, trust

@@ -38,6 +38,7 @@ def test_one_spike_is_named_and_does_not_steer(place):
     before, after = (helpers.auto_forecast(series, horizon=12) for series in (y, spiked))
     assert (before.attrs["spikes"], after.attrs["spikes"]) == ([], [y.index[place]])
     assert after["forecast"].to_numpy() == approx(before["forecast"].to_numpy(), abs=2)
+    assert np.mean(after["high"] - after["low"]) < 2 * np.mean(before["high"] - before["low"])
 
 
 @pytest.mark.parametrize("length", [40, 600])
@@ -87,3 +88,8 @@ def test_a_series_that_returns_to_its_mean_is_forecast_to_return():
         misses.append(helpers.auto_forecast(y, horizon=10)["forecast"].to_numpy() - best)
         of_standing_still.append(y.iloc[-1] - best)
     assert np.abs(misses).mean() < np.abs(of_standing_still).mean() / 3
+
+
+def test_one_sale_in_a_year_gives_a_range_of_its_size():
+    y = pd.Series(5.0 * (np.arange(331) == 300), pd.date_range("2020", periods=331))
+    assert helpers.auto_forecast(y, horizon=7)["high"].max() <= 5

@@ -121,8 +121,11 @@ def _usable_parts(name: Hashable, column: pd.Series) -> dict[Hashable, pd.Series
     return parts
 
 
-def bases_of(frame: pd.DataFrame) -> tuple[list[Basis], list[np.ndarray]]:
-    """A basis for each column that varies, and the places of its rows."""
+def bases_of(frame: pd.DataFrame, fewest: int = 2) -> tuple[list[Basis], list[np.ndarray]]:
+    """A basis for each column that varies, and the places of its rows.
+
+    A level needs `fewest` rows. In a table, one row can't show that its level differs.
+    """
     parts = [
         (name, column, values)
         for column, whole in frame.items()
@@ -137,7 +140,7 @@ def bases_of(frame: pd.DataFrame) -> tuple[list[Basis], list[np.ndarray]]:
     bases, places = [], []
     for name, column, values in parts:
         if is_factor(values) or values.dtype.kind == "b":
-            points, shapes, blocks = _level_shapes(values, levels)
+            points, shapes, blocks = _level_shapes(values, levels, fewest)
         else:
             numbers = read_term(name, values).values.astype(float)
             values = pd.Series(numbers)
@@ -172,9 +175,11 @@ def labels_of(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return places[codes], labels
 
 
-def _level_shapes(column: pd.Series, most: int) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+def _level_shapes(
+    column: pd.Series, most: int, fewest: int
+) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     codes, labels = labels_of(column)
     order, counts = commonest(codes, len(labels))
-    common = order[counts > 1][:most]  # one row can't show that its level differs
+    common = order[counts >= fewest][:most]
     count = len(common) if counts[0] < len(codes) else 0
     return labels[common], np.eye(count, len(common) + 1), np.full(count, Kind.LEVEL)

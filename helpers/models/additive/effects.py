@@ -7,12 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from ...fitting.penalised import Ridge, Sums, tuned
+from ...fitting.penalised import FREE, Ridge, Sums, tuned
 from .bases import look_up
 from .shapes import Kind
 
-ROUNDS = 3  # of tuning the penalties; more change little
-FREE = 1e6  # the constant's freedom, which is to say no penalty
 _CHUNK = 10_000  # rows whose design is in memory at once
 
 
@@ -68,7 +66,7 @@ def _tuned(effects: list[Effect], sums: Sums, freedom: np.ndarray | None = None)
     blocks = np.unique(len(Kind) * owners + kinds, return_inverse=True)[1]
     if freedom is None:
         freedom = np.where(owners == 0, FREE, 1 / np.sqrt(max(len(effects), 1)))
-    return tuned(sums, freedom, blocks, kinds, ROUNDS)
+    return tuned(sums, freedom, blocks, kinds)
 
 
 @dataclass(frozen=True)

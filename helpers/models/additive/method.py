@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from ...fitting.robust import capped, few_of, trust
 from . import pairs
 from .effects import Effect, Fit, Layout
-from .robust import capped, few_of, trust
 from .scales import Scale
 
 STEPS = 3  # from a fit of the log towards a fit of the mean; each closes most of the gap

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
 
-from .robust import SLIPS
+from ...fitting.robust import SLIPS
 from .scales import REACH
 
 FEWEST_KNOTS = 5  # where the rows can pay for fewer, a column gets only its line

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from ...fitting.robust import few_of, trust, without_slips
 from .bases import Basis, parts_of
 from .effects import refitted, total
 from .method import Curves
-from .robust import few_of, trust, without_slips
 from .scales import Scale
 from .terms import Term, terms_of
 

@@ -21,7 +21,11 @@ def huber_limit(errors: np.ndarray, few: float) -> float:
 
 def trust(errors: np.ndarray, few: float) -> np.ndarray:
     """A weight per row: 1, or for one that misses by over the limit, that of a noisier row."""
-    return 1 / np.maximum(np.abs(errors) / huber_limit(errors, few), 1) ** 2
+    return trust_within(errors, huber_limit(errors, few))
+
+
+def trust_within(errors: np.ndarray, limit: float) -> np.ndarray:
+    return 1 / np.maximum(np.abs(errors) / limit, 1) ** 2
 
 
 def capped(errors: np.ndarray, few: float) -> np.ndarray:
