@@ -3,7 +3,11 @@
 from collections.abc import Hashable
 
 import numpy as np
+import pandas as pd
 
+from .timeline import Timeline
+
+FEWEST_DAYS, FEWEST_WEEKS = 5, 2  # to say that a time of day, or a weekday, never has a value
 RUN = 6  # turns in a row with only zeros, to show a closure in a group that was once open
 CHANCE = 0.005  # that a group is all zeros by luck, at its own earlier rate or that of other steps
 
@@ -43,3 +47,17 @@ def _shut(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
     turns = np.bincount(own[is_new_turn & (steps > last_open[own])], minlength=size)
     is_shut = ((turns >= RUN) | (last_open < 0)) & (rate**run < CHANCE)
     return is_shut[codes] & (np.arange(len(values)) > last_open[codes])
+
+
+def idle_steps(timeline: Timeline) -> np.ndarray:
+    """In a series by the clock, the times of day and the weekdays that have never had a value."""
+    is_idle, has_value = np.zeros(len(timeline.values), bool), ~np.isnan(timeline.values)
+    if timeline.calendar.unit == "clock" and timeline.calendar.season > 1:
+        dates = pd.DatetimeIndex(timeline.dates).tz_localize(None)
+        days = timeline.length / timeline.calendar.season
+        for places, fewest in [
+            (dates - dates.normalize(), FEWEST_DAYS),
+            (dates.day_of_week, 7 * FEWEST_WEEKS),
+        ]:
+            is_idle |= (days >= fewest) & ~places.isin(places[has_value])
+    return is_idle

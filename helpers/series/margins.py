@@ -6,7 +6,8 @@ from scipy.special import ndtri, stdtrit
 from .simple_forecasts import Past
 from .smoothing import smoothed
 
-FLATTERY = 1.08  # the method was fitted to the series that it is backtested on; set on real series
+FEWEST = 3  # values, for any range at all
+FLATTERY = 1.06  # the method was fitted to the series that it is backtested on; set on real series
 STRETCHES = 10  # horizons of backtest at which its own tails count as much as a bell curve's
 LASTING = 0.75  # the power to which a spell of large errors goes on: most of it, but not all
 WILD = 3  # times the error that few others pass. One slip in the past must not widen every range
@@ -15,17 +16,15 @@ LATELY = 0.05  # the latest origin's weight in how large errors have lately been
 PRIOR = 10  # usual errors that are added to those of each place in the cycle
 
 
-def margins(
-    errors: np.ndarray, past: Past, level: float, fitted: float
-) -> tuple[np.ndarray, float]:
-    """The distance below and above each step's forecast; and the share of them that a total has.
+def margins(errors: np.ndarray, past: Past, level: float, fitted: float) -> np.ndarray:
+    """What to add to each step: 0; its range's two ends; and its share of a total's two ends.
 
     Errors are divided by the size to expect of them, and the margins are quantiles of the ratios.
     `fitted` is how many numbers were fitted to the series, which flatters its errors.
     """
     is_known, rows = ~np.isnan(errors), len(past.known)
-    if not np.nan_to_num(errors).any():
-        return np.zeros((2, past.horizon)), 1.0
+    if rows < FEWEST or not np.nan_to_num(errors).any():
+        return np.array([[0], *[[np.nan if rows < FEWEST else 0]] * 4])
     cap = WILD * np.quantile(np.abs(errors[is_known]), max(level, 0.95)) or np.inf
     errors = errors.clip(-cap, cap)
     sizes = _sizes(np.abs(np.nan_to_num(errors)), is_known, past)
@@ -34,14 +33,14 @@ def margins(
     # A short backtest can't place the tails, so it leans on a bell curve's.
     bell = -ndtri(tail) * np.sqrt(np.mean(ratios**2))
     stretches = rows / past.horizon
-    both = np.maximum(bell + (seen - bell) * stretches / (stretches + STRETCHES), 0)
+    below, above = np.maximum(bell + (seen - bell) * stretches / (stretches + STRETCHES), 0)
     apart = np.maximum(rows / past.ahead, 2)  # errors that don't overlap
     widened = stdtrit(apart, tail) / ndtri(tail) * (FLATTERY + fitted / rows)
     counts = is_known.sum(axis=1)
     full = counts >= max(counts.max() / 2, 1)
     totals = np.nansum(errors[full], axis=1) / np.sum((sizes * is_known)[full], axis=1)
-    share = np.sqrt(np.mean(totals**2) / np.mean(ratios**2))
-    return both[:, None] * sizes[-1] * widened, min(share, 1.0)
+    in_all = -ndtri(tail) * np.sqrt(np.mean(totals**2))  # a sum's errors follow a bell curve
+    return np.outer([0, -below, above, -in_all, in_all], sizes[-1] * widened)
 
 
 def _sizes(misses: np.ndarray, is_known: np.ndarray, past: Past) -> np.ndarray:
