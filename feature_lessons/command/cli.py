@@ -16,7 +16,8 @@ REPORT_OPTIONS = {
     "horizon": "with --time: how many steps to forecast",
     "season": "with --time: the number of steps in a cycle, if the dates don't say",
     "holidays": "with --time: a country or region whose holidays count, such as CH or CH-ZH",
-    "step": "with --time: minute, hour, day, 'business day', week, month, quarter or year",
+    "step": "with --time: minute, hour, day, 'business day', week, 'half month', month, quarter"
+    " or year",
     "repeats": "with --time: 'sum' or 'mean' of the rows that share a date",
     "missing": "further marks of a missing value, separated by commas, as in --missing=-9999",
     "text": "columns to read as labels, whatever they look like",

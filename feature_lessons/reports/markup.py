@@ -8,6 +8,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from helpers import plots
 from helpers.arguments import counted
 from helpers.plots.style import BLUE, GREY, ORANGE, shortened, styled
 
@@ -100,4 +101,19 @@ def effect_curve(effects: pd.DataFrame, values: pd.Series, *, x: str, y: str) ->
         below.xaxis.set_major_locator(MaxNLocator(3, integer=bool((effects.index % 1 == 0).all())))
         mark = "" if could_be_years(effects.index) else ","
         below.xaxis.set_major_formatter(lambda value, _: f"{round(value, 10):z{mark}.10g}")
+    return figure
+
+
+@styled
+def forecast(past: pd.Series, outlook: pd.DataFrame, title: str, x: str) -> Figure:
+    """The `past`, and an outlook inside its range, narrow enough to read on a phone."""
+    figure = Figure((4.6, 3.2), layout="constrained")
+    figure.suptitle(shortened(title, 44), x=0.01, ha="left", fontsize=11, fontweight="bold")
+    axes, band = figure.subplots(), {"90% range": (outlook["low"], outlook["high"])}
+    x, y = shortened(x), shortened(past.name, 30)
+    plots.lines(outlook[["forecast"]], title="", x=x, y=y, observed=past, band=band, axes=axes)
+    axes.yaxis.set_major_formatter(lambda value, _: f"{round(value, 10):z,.10g}")
+    if past.index.dtype.kind == "M":
+        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     return figure

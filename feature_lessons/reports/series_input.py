@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,9 @@ from helpers.fitting.terms import is_factor
 from helpers.series.calendars import Calendar
 from helpers.series.timeline import MAX_HORIZON, MAX_STEPS
 
-from .holiday_drivers import holiday_drivers
+from .holiday_drivers import Holidays
 from .periods import part_periods, period_starts
-from .phrases import moment
+from .phrases import as_text, moment
 from .times import require_whole_time, strays, times_of
 
 MAX_SERIES = 100
@@ -23,7 +24,10 @@ _USUAL_HORIZON |= {"half month": 24}
 
 @dataclass(frozen=True)
 class OneSeries:
-    """`y` has every step from its first value to its last, with NaN in the gaps."""
+    """`y` has every step from its first value to its last, with NaN in the gaps.
+
+    A series `lacks_drivers` if the file has some, but no rows for this one's horizon.
+    """
 
     y: pd.Series
     drivers: pd.DataFrame | None
@@ -31,6 +35,7 @@ class OneSeries:
     repeated: pd.Index
     without_a_row: int
     part_periods: list[pd.Timestamp]
+    lacks_drivers: bool
 
 
 class SeriesSet:
@@ -52,7 +57,7 @@ class SeriesSet:
         require_choice("repeats", repeats, [None, "sum", "mean"])
         if len({target, *time, *group}) < 1 + len(time) + len(group):
             raise ValueError("The target, time and group must be different columns.")
-        self.target, self.step, self.repeats, self.holidays = target, step, repeats, holidays
+        self.target, self.step, self.repeats = target, step, repeats
         others = [name for name in data if name not in {target, *time, *group, *ignore}]
         if len(time) == 1 and not group and not (repeats and data[time[0]].dtype.kind == "M"):
             require_whole_time(data, time[0], others)
@@ -75,6 +80,10 @@ class SeriesSet:
             and data[name].dtype.kind != "M"
             and data.loc[is_future, name].notna().any()
         ]
+        for name in self.driver_names:  # a tick-box, such as 1 or blank, holds labels
+            if data[name].nunique() == 1 and data[name].hasnans:
+                data[name] = data[name].map(as_text, na_action="ignore").astype(str)
+        self.has_future_rows = bool(is_future.any())
         starts = period_starts(times, step)
         self.calendar = Calendar.of(pd.Index(starts[known]), step)
         rows = pd.DataFrame({"time": times, "start": starts, "value": data[target].astype(float)})
@@ -83,12 +92,25 @@ class SeriesSet:
         self._last = int(rows.loc[known & ~starts.isin(self._part), "step"].max())
         self.horizon = self._horizon(horizon, int(rows["step"].max()))
         self._grid = self.calendar.grid(pd.Index(starts), self._last + 1 + self.horizon)
-        self._holidays = holiday_drivers(holidays, self._grid) if holidays else None
+        self.holidays = None
+        if holidays:
+            usual = rows[known].groupby("step")["value"].agg(repeats or "mean")
+            is_gathered = not starts.equals(times)
+            self.holidays = Holidays(
+                holidays, self._grid, self.calendar, None if is_gathered else usual
+            )
+        parts = self._parts(data, rows)
         self.series = {
             name: self._one(part, data.loc[part.index, self.driver_names])
-            for name, part in self._parts(data, rows).items()
+            for name, part in parts.items()
             if part["value"].notna().any()
         }
+        self.stopped: dict[str, Any] = {}
+        self.partly_blank = sum(map(_partly_blank, parts.values())) if repeats == "sum" else 0
+        if repeats == "sum":
+            for name in [*group, *others]:
+                if name in [*group, self.telling] or is_factor(data[name]):
+                    self.stopped |= _stopped_early(data.loc[known, name], rows[known])
 
     def _parts(self, data: pd.DataFrame, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
         if not self.group:
@@ -140,17 +162,46 @@ class SeriesSet:
             values[without_a_row] = 0.0
         y = values.set_axis(self._grid[steps]).rename(self.target)
         repeated = pd.Index(known.loc[is_repeat, "start"])
-        drivers = self._drivers(columns, rows["step"])
-        return OneSeries(y, drivers, len(known), repeated, len(without_a_row), part)
+        lacks_drivers = bool(self.driver_names) and rows["step"].max() <= last
+        tables = [self.holidays.drivers] if self.holidays else []
+        if self.driver_names and not lacks_drivers:
+            tables.insert(0, self._drivers(columns, rows["step"], last))
+        drivers = pd.concat(tables, axis=1) if tables else None
+        return OneSeries(y, drivers, len(known), repeated, len(without_a_row), part, lacks_drivers)
 
-    def _drivers(self, columns: pd.DataFrame, steps: pd.Series) -> pd.DataFrame | None:
-        if not columns.shape[1]:
-            return self._holidays
+    def _drivers(self, columns: pd.DataFrame, steps: pd.Series, last: int) -> pd.DataFrame:
+        """A row for each step. A future mean is blank if any of its rows is."""
         ways = {name: "first" if is_factor(column) else "mean" for name, column in columns.items()}
-        table = (
-            columns.groupby(steps).agg(ways).reindex(range(len(self._grid))).set_axis(self._grid)
-        )
-        return table if self._holidays is None else table.assign(**self._holidays)
+        table = columns.groupby(steps).agg(ways)
+        for name in [name for name, way in ways.items() if way == "mean"]:
+            table[name] = table[name].mask(
+                table.index.isin(steps[columns[name].isna() & (steps > last)])
+            )
+            if columns[name].dtype.kind == "b" and not (table[name] % 1).any():
+                table[name] = table[name].astype("boolean")
+        return table.reindex(range(len(self._grid))).set_axis(self._grid)
+
+
+def _partly_blank(rows: pd.DataFrame) -> int:
+    """The number of steps in which some rows have a value and some have none."""
+    is_blank = rows["value"].isna()
+    return len(np.intersect1d(rows.loc[is_blank, "step"], rows.loc[~is_blank, "step"]))
+
+
+def _stopped_early(labels: pd.Series, rows: pd.DataFrame) -> dict[str, Any]:
+    """The last time of each label, such as a shop, that has been silent for longer than usual."""
+    if labels.nunique() > MAX_SERIES:
+        return {}
+    stopped, end = {}, rows["time"].max()
+    is_shared = labels.groupby(rows["step"]).transform("nunique") > 1
+    for label, own in rows["time"].groupby(labels):
+        times = own.drop_duplicates().sort_values()
+        # Labels that take turns, as the names of months do, are not parts of a sum.
+        if len(times) > 2 and is_shared[own.index].mean() > 0.5:
+            pause = times.diff().dropna().quantile(0.99, interpolation="higher")
+            if end - times.iloc[-1] >= pause:
+                stopped[f"{labels.name} {as_text(label)}"] = times.iloc[-1]
+    return stopped
 
 
 def _telling_column(data: pd.DataFrame, times: pd.Series) -> str | None:

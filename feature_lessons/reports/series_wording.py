@@ -1,4 +1,4 @@
-"""A series report's findings, and its reasons for using a column or not, as sentences."""
+"""A series report's findings, as sentences."""
 
 from typing import Any
 
@@ -6,242 +6,227 @@ import numpy as np
 import pandas as pd
 
 from helpers.arguments import counted
-from helpers.plots.display import amount
 
-from . import holiday_drivers
-from .phrases import decision_table, joined, moment
-from .replay import MODEL, NAIVE, SEASONAL
+from .holiday_drivers import HOLIDAY, KIND
+from .phrases import as_text, joined, moment, number, percent
+from .replay import LONG_MEDIAN, MEDIAN, MODEL, Replay, cycles
 from .series import HOLIDAYS, SeriesResult, SeriesResults
+from .series_effects import Contrast
 
-_SAME_POINT = {
-    "clock": "the same time a day earlier",
-    "day": "the same day a week earlier",
-    "business day": "the same day a week earlier",
-    "week": "the same week a year earlier",
-    "half month": "the same period a year earlier",
-    "month": "the same period a year earlier",
-}
+_TOO_NARROW = 0.8
+_SLIGHT = 0.005  # of a standard deviation of the series
 
 
-def method_names(report: SeriesResults) -> dict[str, str]:
-    """Without a season, the seasonal naive forecast is just the naive one."""
-    calendar, season = report.found.calendar, report.settings["season"]
-    names = {MODEL: "this forecast", NAIVE: "the naive forecast (the last value)"}
-    if (season or calendar.season) > 1:
-        point = (
-            f"the value {calendar.span(season)} earlier" if season else _SAME_POINT[calendar.unit]
-        )
-        origins = [result.replay.rows["origin"].min() for result in report.results.values()]
-        if any(origin + 1 < (season or calendar.season) for origin in origins):
-            point += ", or the last value where there was none"
-        names[SEASONAL] = f"the seasonal naive forecast ({point})"
+def method_names(report: SeriesResults, replay: Replay) -> dict[str, str]:
+    words = {1: "value"} | cycles(report.found.calendar, report.settings["season"])
+    names = {MODEL: "this forecast"}
+    for method, period in replay.plain.items():
+        if method in {MEDIAN, LONG_MEDIAN}:
+            first, of, rest = words[period].partition(" of ")
+            names[method] = f"repeating the median of recent {first}s{of}{rest}"
+        else:
+            names[method] = f"repeating the last {words[period]}"
+        if replay.rows["origin"].min() + 1 < period:
+            names[method] += " (or the last value, where there was none)"
     return names
 
 
 def verdict(report: SeriesResults) -> list[str]:
+    if len(report.results) > 1:
+        return _for_several(report) + _on_drivers(report)
+    [result] = report.results.values()
+    return _on_outlook(report, result) + _on_backtest(report, result.replay) + _on_drivers(report)
+
+
+def _for_several(report: SeriesResults) -> list[str]:
     results, span = report.results, report.found.calendar.span(report.found.horizon)
-    if len(results) == 1:
-        return _for_one(report, *results.values())
-    tested = {name: result.replay for name, result in results.items() if len(result.replay.rows)}
     lines = [
         f"There is a forecast of {report.target}, {span} ahead, for each of {len(results)} series."
     ]
-    if tested:
-        gain = float(np.median([replay.gain()[0] for replay in tested.values()]))
+    if len({result.outlook.index[0] for result in results.values()}) == 1:
+        total = sum(result.attrs["total"]["forecast"] for result in results.values())
+        lines[0] += f" Added up, they all come to {number(total)}."
+    if tested := {name: r.replay for name, r in results.items() if len(r.replay.rows)}:
+        gain = float(np.median([replay.gain[0] for replay in tested.values()]))
         wins = sum(replay.wins for replay in tested.values())
-        held = float(np.mean([replay.coverage for replay in tested.values()]))
         lines.append(
-            f"In a backtest, the middle one's error was {_more_or_less(gain)} than its better naive"
-            f" forecast's. The gain is clear for {wins or 'none'} of them. {_on_coverage(held)}"
+            f"In a backtest, the median series' miss was {_more_or_less(gain)} than that of its"
+            f" best plain forecast. The gain is clear for {wins or 'none'} of them."
         )
+        if losers := [name for name, replay in tested.items() if replay.loses]:
+            lines[-1] += f" A plain forecast did clearly better for {joined(losers)}."
+        lines.append(_on_coverage(float(np.mean([replay.coverage for replay in tested.values()]))))
     if thin := [name for name, result in results.items() if result.replay.is_thin]:
         lines.append(f"Little could be tested for {joined(thin)}, with so short a past.")
     return lines
 
 
 def _more_or_less(gain: float) -> str:
-    return f"{abs(gain):.0%} {'lower' if gain >= 0 else 'higher'}"
+    size = percent(abs(gain)) if abs(gain) < 1 else f"{abs(gain):,.0%}"
+    return f"{size} {'lower' if gain >= 0 else 'higher'}"
 
 
 def _on_coverage(held: float) -> str:
-    warning = ", so treat them as too narrow" if held < 0.8 else ""
-    return f"The 90% ranges held {held:.0%} of the time{warning}."
+    warning = ", so treat them as too narrow" if held < _TOO_NARROW else ""
+    return f"The 90% ranges held {percent(held)} of the time{warning}."
 
 
-def _for_one(report: SeriesResults, result: SeriesResult) -> list[str]:
-    first = result.outlook.iloc[result.outlook["forecast"].notna().argmax()]
-    replay, found = result.replay, report.found
-    likely = f" (90% range {amount(first['low'])} to {amount(first['high'])})"
-    mean, span = amount(result.outlook["forecast"].mean()), found.calendar.span(found.horizon)
-    later = f", and at {mean} on average over the next {span}" if found.horizon > 1 else ""
-    lines = [
-        f"{report.target} is forecast at {amount(first['forecast'])} for {moment(first.name)}"
-        f"{likely if first.notna().all() else ''}{later}."
-    ]
+def with_range(values: pd.Series | dict[str, float], when: str = "") -> str:
+    middle, low, high = (values[name] for name in ("forecast", "low", "high"))
+    size = np.nanmax(np.abs([middle, low, high]))
+    likely = "" if np.isnan(low) else f" (90% range {number(low, size)} to {number(high, size)})"
+    return f"{number(middle, size)}{when}{likely}"
+
+
+def _on_outlook(report: SeriesResults, result: SeriesResult) -> list[str]:
+    span, steps = report.found.calendar.span, result.open_steps
+    horizon, closed = report.found.horizon, len(result.attrs["closed"])
+    if steps.empty:
+        fate = "is forecast at 0" if closed else "has no forecast"
+        return [f"{report.target} {fate} for the next {span(horizon)}."]
+    when = (
+        moment(steps.index[0])
+        if steps.index.dtype.kind == "M"
+        else f"{report.time[0]} {steps.index[0]}"
+    )
+    first = with_range(steps.iloc[0], f" for {when}")
+    lines = [f"{report.target} is forecast at {first}."]
+    if horizon > 1:
+        mean, total = number(steps["forecast"].mean()), with_range(result.attrs["total"])
+        if closed:
+            average = (
+                f"Of the next {span(horizon)}, {closed:,} {'is' if closed == 1 else 'are'} forecast"
+                f" at 0, like such times in the past. The other forecasts average {mean}"
+            )
+        else:
+            average = f"The forecasts for the next {span(horizon)} average {mean}"
+        lines.append(f"{average}. Added up, they come to {total}.")
+    return lines
+
+
+def _on_backtest(report: SeriesResults, replay: Replay) -> list[str]:
     if not len(replay.rows):
-        return [*lines, "The series is too short for a backtest, so this forecast is untested."]
-    gain, margin = replay.gain()
+        return ["No backtest could be made from so few values, so this forecast is untested."]
+    gain, margin = replay.gain
+    ours, theirs = replay.mae[MODEL], replay.mae[replay.rival]
+    doubt = f"give or take {counted(max(1, round(100 * min(margin, 1e9))), 'point')}"
     if replay.is_thin:
         sureness = "The series is short for this horizon, so little could be tested."
-    elif np.isinf(margin):
+    elif not theirs:
         sureness = "Copying the past could not be bettered."
     elif replay.wins:
-        sureness = f"That is a clear gain: give or take {100 * margin:.0f} points."
-    elif gain < -margin:
-        sureness = "The naive forecast did clearly better, so prefer it."
+        sureness = f"That is a clear gain: {doubt}."
+    elif replay.loses:
+        sureness = "The plain forecast did clearly better, so prefer it."
     else:
-        sureness = f"That could be luck: give or take {100 * margin:.0f} points."
-    compared = f": {_more_or_less(gain)}" if replay.mae[replay.rival] > 0 else ""
-    lines.append(
-        f"In a backtest from {counted(replay.rows['origin'].nunique(), 'earlier date')}, it was off"
-        f" by {amount(replay.mae[MODEL])} on average, against {amount(replay.mae[replay.rival])}"
-        f" for {method_names(report)[replay.rival]}{compared}. {sureness}"
-    )
-    return [*lines, _on_coverage(replay.coverage)]
+        sureness = f"That could be luck: {doubt}."
+    compared = f", so this one's miss is {_more_or_less(gain)}" if theirs else ""
+    origins = counted(replay.rows["origin"].nunique(), "earlier date")
+    return [
+        f"In a backtest from {origins}, this forecast was off by {number(ours)} on average. The"
+        f" best plain forecast, {method_names(report, replay)[replay.rival]}, was off by"
+        f" {number(theirs)}{compared}. {sureness}",
+        _on_coverage(replay.coverage),
+    ]
 
 
 def _value(value: Any) -> str:
     if pd.isna(value):
         return "blank"
-    return amount(value, value or 1) if isinstance(value, float) else str(value)
+    is_long = isinstance(value, float) and (len(as_text(value)) > 6 or abs(value) >= 10_000)
+    return number(value) if is_long else as_text(value)
 
 
-def _on_effect(target: str, name: str, effects: dict[str, dict[Any, float]]) -> str:
-    kind, which = holiday_drivers.COLUMNS
-    own = effects.get(kind if name == HOLIDAYS else name, {})
-    if name == HOLIDAYS and holiday_drivers.HOLIDAY in own:
-        named = dict(effects.get(which, {}))
-        ordinary = own[holiday_drivers.ORDINARY] + named.pop(holiday_drivers.ORDINARY, 0)
-        size = own[holiday_drivers.HOLIDAY] + np.mean([*named.values()] or 0) - ordinary
-        side = "higher" if size > 0 else "lower"
-        return f"The forecast puts {target} {amount(abs(size))} {side} on a weekday holiday"
-    if not own or not (size := max(own.values()) - min(own.values())):
-        return f"No effect of {name} shows in the past"
-    high, low = (_value(pick(own, key=own.__getitem__)) for pick in (max, min))
-    subject = "the number of holidays" if name == HOLIDAYS else name
+def comparison(name: str, contrast: Contrast) -> str:
+    if contrast.per:
+        return f"for each {_value(contrast.per)} more of {name}"
+    return f"where {name} is {_value(contrast.high)} than where it is {_value(contrast.low)}"
+
+
+def _is_slight(report: SeriesResults, sizes: pd.Series) -> bool:
+    series = report.found.series
+    return all(abs(size) <= _SLIGHT * series[str(name)].y.std() for name, size in sizes.items())
+
+
+def _moves(report: SeriesResults, sizes: pd.Series, where: str) -> str:
+    mean, largest = sizes.mean(), sizes.abs().max()
+    side = "higher" if mean > 0 else "lower"
+    line = f"The forecast puts {report.target} {number(abs(mean))} {side} {where}"
+    if len(report.results) == 1:
+        return f"{line}."
+    if len(sizes) == 1:
+        return f"{line}, in {sizes.index[0]}."
     return (
-        f"The forecast puts {target} {amount(size)} higher where {subject} is {high} than where"
-        f" it is {low}"
+        f"{line}, on average over {len(sizes)} series: from {number(sizes.min(), largest)} in"
+        f" {sizes.idxmin()} to {number(sizes.max(), largest)} in {sizes.idxmax()}."
     )
 
 
-def on_drivers(report: SeriesResults) -> list[str]:
-    """Each driver's effect in the first series, and what it saved in those that were tested."""
-    (series, first), *others = report.results.items()
-    tested = [result for result in report.results.values() if result.without]
-    lines = []
-    for name in [*report.found.driver_names, *([HOLIDAYS] if report.found.holidays else [])]:
-        line = _on_effect(report.target, name, first.outlook.attrs["effects"])
-        line += f" (for {series})." if others else "."
-        pairs = [(r.without[name], r.replay.mae[MODEL]) for r in tested if name in r.without]
-        if pairs and np.isfinite(errors := np.mean(pairs, axis=0)).all():
-            without, within = map(amount, errors)
-            line += f" The backtest's error is {within} with {name}, and {without} without."
+def _on_leaving_out(report: SeriesResults, name: str) -> str:
+    tested = [result for result in report.results.values() if name in result.without]
+    if not tested:
+        return ""
+    without = float(np.mean([result.without[name] for result in tested]))
+    within = float(np.mean([result.replay.mae[MODEL] for result in tested]))
+    where = f" in {len(tested)} of the largest series" * (len(tested) < len(report.results))
+    return (
+        f" The backtest's average miss{where} is {number(within)} with {name}, and"
+        f" {number(without)} without."
+    )
+
+
+def holiday_step(report: SeriesResults) -> str:
+    """What a holiday's effect is measured on."""
+    holidays, step = report.found.holidays, report.found.calendar.name
+    if holidays and KIND in holidays.drivers:
+        return "on a weekday holiday" + f", per {step}" * (report.found.calendar.unit == "clock")
+    if HOLIDAY in report.holiday_effects.index:
+        return "for each weekday holiday in a period"
+    return "in a week with a weekday holiday"
+
+
+def holidays_matter(report: SeriesResults) -> bool:
+    return not _is_slight(report, report.holiday_effects.abs().max().dropna())
+
+
+def _on_holidays(report: SeriesResults) -> list[str]:
+    holidays, effects, lines = report.found.holidays, report.holiday_effects, []
+    if not holidays:
+        return []
+    if not effects.empty:
+        line = "The forecast gives public holidays next to no effect."
+        if holidays_matter(report):
+            line = _moves(report, effects.mean().dropna(), holiday_step(report))
+            if (by_name := effects.mean(axis=1)).map(number).nunique() > 1:
+                name = by_name.abs().idxmax()
+                line += (
+                    f" That is a mean, and {name} has the largest effect: {number(by_name[name])}."
+                )
+        line += _on_leaving_out(report, HOLIDAYS)
+        if holidays.weeks_end is not None:
+            end = "last" if holidays.weeks_end else "first"
+            line += f" To place them, each date was taken as the {end} day of its period."
         lines.append(line)
-    if report.found.driver_names:
+    if regions := holidays.fuller_regions():
+        lines.append(
+            f"Only the national holidays of {holidays.country} were used. Some regions add more"
+            f" ({joined(regions, 4)}): give yours as the holidays option."
+        )
+    return lines
+
+
+def _on_drivers(report: SeriesResults) -> list[str]:
+    lines = [
+        (
+            _moves(report, contrast.sizes, comparison(name, contrast))
+            if contrast and not _is_slight(report, contrast.sizes)
+            else f"The forecast gives {name} next to no effect."
+        )
+        + _on_leaving_out(report, name)
+        for name, contrast in report.contrasts.items()
+    ]
+    if lines and any(len(result.replay.rows) for result in report.results.values()):
         lines.append(
             "The backtest knew the drivers' true values. If yours are guesses, expect more error."
         )
-    return lines
-
-
-def cautions(report: SeriesResults) -> list[str]:
-    """Everything that was left out, filled or combined."""
-    found, lines = report.found, []
-    series, step = found.series.values(), found.calendar.name
-    if len(found.strays):
-        named = joined(f"{moment(time)} (row {row + 1})" for row, time in found.strays.items())
-        lines.append(f"Left out, as far from every other date: {named}. Is the year mistyped?")
-    if found.undated:
-        lines.append(f"Left out for want of a date: {counted(found.undated, 'row')}.")
-    if found.telling:
-        fate = "each is its own series" if found.group else "they were added up"
-        advice = "" if found.group else " For a forecast of each, name it with the group option."
-        lines.append(f"Dates repeat across the values of {found.telling}, and {fate}.{advice}")
-    if parts := sorted({start for one in series for start in one.part_periods}):
-        lines.append(
-            f"Left out, as the rows cover only part of it: the {step} from"
-            f" {joined(map(moment, parts))}."
-        )
-    if repeated := [time for one in series for time in one.repeated]:
-        how = "added up" if found.repeats == "sum" else "averaged"
-        which = "" if found.repeats else f" ({joined(map(moment, dict.fromkeys(repeated)), 4)})"
-        lines.append(f"Rows of the same {step} were {how}{which}.")
-    steps, absent = sum(len(one.y) for one in series), sum(one.without_a_row for one in series)
-    share = f"There is no row for {absent:,} of the {found.calendar.span(steps)}."
-    if absent and found.repeats == "sum":
-        lines.append(f"{share} Each counts as zero.")
-    elif absent:
-        lines.append(
-            f"{share} They count as unknown. If they mean zero, give 'sum' as the repeats option."
-        )
-    gaps = sum(one.y.isna().sum() for one in series) - (0 if found.repeats == "sum" else absent)
-    if gaps:
-        lines.append(
-            f"{report.target} is blank for {found.calendar.span(gaps)} between a first and a last"
-            " value. Those are unknown."
-        )
-    ends = {name: one.y.index[-1] for name, one in found.series.items()}
-    if early := [name for name, end in ends.items() if end < max(ends.values())]:
-        lines.append(f"The forecast starts earlier, where the values stop, for {joined(early)}.")
-    return lines + _on_patterns(report) + report.source.alerts
-
-
-def _on_patterns(report: SeriesResults) -> list[str]:
-    lines, results = [], report.results
-    spikes = [
-        f"{moment(time)} ({amount(report.found.series[name].y[time])})"
-        + (f" in {name}" if len(results) > 1 else "")
-        for name, result in results.items()
-        for time in result.outlook.attrs["spikes"][::-1]
-    ]
-    if spikes:
-        lines.append(
-            f"Far from what was expected, so kept from steering the forecast: {joined(spikes)}."
-        )
-    if any(result.outlook["forecast"].hasnans for result in results.values()):
-        lines.append("Times of day that never have a value get no forecast.")
-    if not any(result.outlook.attrs["seasons"] for result in results.values()):
-        has_cycle = (report.settings["season"] or report.found.calendar.season) > 1
-        why = (
-            "The series is too short to show one."
-            if has_cycle
-            else ("If there is one, give its number of steps as the season option.")
-        )
-        lines.append(f"No season was used. {why}")
-    return lines
-
-
-def _follows_from(dates: pd.Series, column: pd.Series) -> bool:
-    """Whether the column is a part of the date, or a label for one, such as a weekday's name."""
-    parts = dates.dt.day_of_week, dates.dt.day, dates.dt.day_of_year, dates.dt.month, dates.dt.year
-    return any(
-        column.groupby(part).nunique().max() == 1
-        # A part that seldom repeats would seem to fix any column.
-        and (2 * part.nunique() <= dates.nunique() or column.eq(part).all())
-        for part in parts
-    )
-
-
-def decisions(report: SeriesResults) -> pd.DataFrame:
-    found, data = report.found, report.source.data
-    roles = dict.fromkeys(report.time, "gives the trend and the seasons")
-    roles[report.target] = "the target"
-    roles |= dict.fromkeys(found.group, "tells the series apart")
-    roles |= dict.fromkeys(found.driver_names, "a driver: the file gives its future values")
-    rows = {name: ("keep", role) for name, role in roles.items()}
-    dates = data[report.time[0]]
-    for name in data.columns.difference(list(roles), sort=False):
-        if name in report.options.get("ignore", []):
-            reason = "ignored, as you asked"
-        elif data[name].nunique() < 2:
-            reason = "it does not vary"
-        elif dates.dtype.kind == "M" and _follows_from(dates, data[name]):
-            reason = "it follows from the date, which is used already"
-        else:
-            reason = (
-                "the file has no future values for it. To use it, add rows for the dates to"
-                f" forecast, with this column filled in and {report.target} blank"
-            )
-        rows[name] = "drop", reason
-    return decision_table(rows)
+    return lines + _on_holidays(report)

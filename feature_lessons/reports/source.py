@@ -136,4 +136,4 @@ class Source:
         overview = self.overview()
         if len(overview) > 60:
             overview = overview.nlargest(60, "missing").rename_axis("the 60 with most gaps")
-        show_table(overview)
+        show_table(overview.astype({"missing": float}), digits=0)

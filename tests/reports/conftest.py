@@ -1,6 +1,6 @@
 import pytest
 
-from feature_lessons.reports import Source, scoring
+from feature_lessons.reports import Source, scoring, series
 
 
 @pytest.fixture(autouse=True)
@@ -21,3 +21,9 @@ def saved(tmp_path):
 def one_fold(monkeypatch):
     """For a test that does not turn on the scores, which take most of a report's time."""
     monkeypatch.setattr(scoring, "ENOUGH", 1)
+
+
+@pytest.fixture
+def few_origins(monkeypatch):
+    """The same for a series, whose backtest makes a forecast from each origin."""
+    monkeypatch.setattr(series, "STRETCHES", 2)

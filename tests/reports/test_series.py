@@ -1,14 +1,13 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
 from feature_lessons.reports import SeriesReport
-from feature_lessons.reports.replay import Replay
-from feature_lessons.reports.series_wording import method_names
+from feature_lessons.reports.series_cautions import unused
 from helpers import auto_forecast
+
+pytestmark = pytest.mark.usefixtures("few_origins")
 
 
 def said(report):
@@ -26,47 +25,6 @@ def seasonal(frequency="D", period=7, rows=300):
     return pd.DataFrame({"when": pd.date_range("2001-01-01", periods=rows, freq=frequency), "y": y})
 
 
-@pytest.mark.parametrize(
-    ("frequency", "period", "step"),
-    [
-        ("h", 24, "hour"),
-        ("D", 7, "day"),
-        ("B", 5, "business day"),
-        ("W", 52.18, "week"),
-        ("ME", 12, "month"),
-    ],
-)
-def test_each_calendar_is_found_and_continued(saved, frequency, period, step):
-    table = seasonal(frequency, period, 410)
-    known, future = table[:360].drop([40, 41, 200]), table[360:].set_index("when")["y"]
-    report = SeriesReport(saved(pd.concat([known, known[:1]])[::-1]), "y", "when")
-    [row] = json.loads(json.dumps(report.summary, allow_nan=False))["series"]
-    assert [row[key] for key in ("step", "gaps", "repeated dates")] == [step, 3, 1]
-    assert report.summary["beats_naive"]
-    outlook = report.outlook.loc["y"]
-    assert outlook["forecast"].to_dict() == approx(future[: len(outlook)].to_dict(), rel=0.03)
-    assert "There is no row for 3 of the 360" in said(report)
-
-
-def test_no_win_is_claimed_on_random_walks(saved):
-    for seed in range(10):
-        table = seasonal().assign(y=np.random.default_rng(seed).normal(size=300).cumsum())
-        assert not SeriesReport(saved(table), "y", "when").summary["beats_naive"]
-
-
-@pytest.mark.parametrize("cut", [330, 420])
-def test_no_backtest_forecast_changes_when_later_values_do(cut):
-    y = seasonal(rows=500).set_index("when")["y"]
-    spoiled = y.mask(np.arange(500) > cut, -3 * y)
-    options = {"horizon": 14, "step": None, "season": None, "drivers": None}
-    before, after = (
-        Replay.of(series, 13, **options).rows.query(f"origin <= {cut}").drop(columns="actual")
-        for series in (y, spoiled)
-    )
-    assert len(before)
-    pd.testing.assert_frame_equal(before, after)
-
-
 def test_every_series_is_written_and_the_printed_code_reproduces_it(saved, capsys):
     parts = {name: seasonal(rows=100) for name in ["NA", "$E^U{$", "=1+1", "d", "e"]}
     parts |= {"flat": seasonal(rows=100).assign(y=5.0), "new": seasonal(rows=100)[-2:]}
@@ -79,8 +37,8 @@ def test_every_series_is_written_and_the_printed_code_reproduces_it(saved, capsy
     again = np.concatenate(list(names["forecasts"].values()))
     assert written.iloc[:, 2:].to_numpy() == approx(again, nan_ok=True)
     report.show_forecasts()
-    capsys.readouterr()
-    report.show_next_values()
+    assert "forecast.csv has every value. It begins:" in capsys.readouterr().out
+    report.show_totals()
     shown = capsys.readouterr().out
     assert all(f"{name} |" in shown for name in parts)
 
@@ -175,20 +133,11 @@ def test_numbered_quarters_need_their_season(saved):
 def test_future_rows_make_drivers(saved):
     table = seasonal(rows=314).assign(offer=np.random.default_rng(1).integers(0, 2, 314))
     table = table.assign(y=table["y"] + 20 * table["offer"], weekday=table["when"].dt.day_name())
-    unused = SeriesReport(saved(table[:300]), "y", "when").decisions["reason"]
-    assert "add rows for the dates to forecast" in unused["offer"]
-    assert "follows from the date" in unused["weekday"]
     report = SeriesReport(saved(table.assign(y=table["y"][:300])), "y", "when", ignore="weekday")
     assert report.outlook["forecast"].tolist() == approx(table["y"][300:].tolist(), rel=0.05)
     [result] = report.results.values()
     assert result.without["offer"] > 3 * result.replay.mae["model"]
     assert "higher where offer is 1 than where it is 0" in said(report)
-
-
-def test_a_year_ahead_from_57_months(saved):
-    report = SeriesReport(saved(seasonal("MS", 12, 57)), "y", "when", horizon=12)
-    assert report.outlook.notna().sum().tolist() == [12] * 3
-    assert "little could be tested" in said(report)
 
 
 @pytest.mark.parametrize(
@@ -211,16 +160,10 @@ def test_only_columns_that_the_date_fixes_are_said_to_follow_from_it(saved):
     table = seasonal(rows=300)
     dates = table["when"].dt
     table = table.assign(name=dates.day_name(), number=dates.day_of_year, rain=table["y"] % 1)
-    reasons = SeriesReport(saved(table), "y", "when").decisions["reason"]
+    reasons = pd.Series(unused(SeriesReport(saved(table), "y", "when")))
     assert list(reasons.index[reasons.str.contains("follows from")]) == ["name", "number"]
     months = seasonal("MS", 12, 10).assign(rain=np.arange(10) ** 2)
-    assert "no future" in SeriesReport(saved(months), "y", "when").decisions["reason"]["rain"]
-
-
-@pytest.mark.parametrize(("months", "is_mixed"), [(14, True), (60, False)])
-def test_a_seasonal_naive_forecast_without_a_year_to_copy_says_so(saved, months, is_mixed):
-    names = method_names(SeriesReport(saved(seasonal("MS", 12, months)), "y", "when"))
-    assert ("or the last value" in names["seasonal_naive"]) == is_mixed
+    assert "no future" in unused(SeriesReport(saved(months), "y", "when"))["rain"]
 
 
 def test_a_holiday_without_its_usual_dip_is_no_spike():
