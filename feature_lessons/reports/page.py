@@ -30,14 +30,16 @@ def show_rows(table: pd.DataFrame) -> None:
         show_table(table)
 
 
-def show_file(path: Path | None, holds: str, table: pd.DataFrame, amounts: list[str]) -> None:
+def show_file(
+    path: Path | None, holds: str, table: pd.DataFrame, amounts: list[str], lead: str = "It begins:"
+) -> None:
     """A link to a CSV file beside the page, if any, what it `holds`, and its first rows.
 
     The columns in `amounts` are rounded alike.
     """
     first = table.head(FIRST_ROWS)
     if path:
-        words = holds + " It begins:" * (len(table) > FIRST_ROWS)
+        words = holds + f" {lead}" * (len(table) > FIRST_ROWS)
         link = f'<a href="{quote(path.name)}" download>{escape(path.name)}</a>'
         show_html(f"<p>{link} {escape(words)}</p>", f"{path.name} {words}")
     largest = first[amounts].abs().max(axis=None)

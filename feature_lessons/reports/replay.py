@@ -58,6 +58,8 @@ class Replay:
         horizon = options["horizon"]
         timeline = Timeline(y, horizon, options["step"])
         starts = _origins(np.flatnonzero(y.notna()), horizon, origins)
+        if drivers is not None or options["step"] is None:
+            starts = np.array([s for s in starts if _shows_calendar(y, s, timeline)], int)
         outlooks = [_outlook(y, start, drivers, options) for start in starts]
         predicted, low, high = np.reshape(outlooks, (-1, 3)).T
 
@@ -76,7 +78,7 @@ class Replay:
             plain[LONG_SEASONAL] = long
             rows[LONG_SEASONAL] = timeline.seasonal_naive(origin, ahead, long)
         for copy, median in [(SEASONAL, MEDIAN), (LONG_SEASONAL, LONG_MEDIAN)]:
-            if copy in rows and 2 * (period := plain.get(copy, 1)) <= past:
+            if copy in rows and (period := plain.get(copy, 1)) <= starts.max(initial=0):
                 plain[median] = period
                 rows[median] = _median(timeline, origin, ahead, period).fillna(rows[copy])
 
@@ -142,6 +144,12 @@ def _origins(known: np.ndarray, horizon: int, count: int) -> np.ndarray:
         last = int(np.searchsorted(known, known[-1] - horizon, "right")) - 1
     places = np.unique(np.linspace(first, last, count).round().astype(int))
     return known[places[places >= _FEWEST - 1]]
+
+
+def _shows_calendar(y: pd.Series, origin: int, whole: Timeline) -> bool:
+    """Whether the past implies the right dates to come. Ten days don't show a six-day week."""
+    own = Timeline(y.iloc[: origin + 1], whole.horizon, whole.calendar.step).dates[origin + 1 :]
+    return own.equals(whole.dates[origin + 1 :][: whole.horizon])
 
 
 def _outlook(

@@ -44,10 +44,13 @@ class SeriesReport(SeriesResults):
             show(figure, "The latest values, followed by the forecast inside its range.")
         if len(self.results) > PLOTTED:
             show_note("", f"The {PLOTTED} largest of {len(self.results)} series are drawn.")
-        table = self.outlook.swaplevel().reset_index()
+        steps = {name: result.open_steps for name, result in self.results.items()}
+        table = pd.concat(steps, names=["series", "date"]).swaplevel().reset_index()
         if len(self.results) == 1:
             table = table.drop(columns="series")
-        page.show_file(self._saved, "has every value.", table, _AMOUNTS)
+        is_whole = len(table) == len(self.outlook)
+        lead = "It begins:" if is_whole else "Without closed or blank times, it begins:"
+        page.show_file(self._saved, "has every value.", table, _AMOUNTS, lead)
 
     def show_totals(self) -> None:
         if len(self.results) > 1:

@@ -83,7 +83,7 @@ def _on_outlook(report: SeriesResults, result: SeriesResult) -> list[str]:
     horizon, closed = report.found.horizon, len(result.attrs["closed"])
     if steps.empty:
         fate = "is forecast at 0" if closed else "has no forecast"
-        return [f"{report.target} {fate} for the next {span(horizon)}."]
+        return [f"{report.target} {fate} for the next {span(horizon).removeprefix('1 ')}."]
     when = (
         moment(steps.index[0])
         if steps.index.dtype.kind == "M"

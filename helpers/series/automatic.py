@@ -1,6 +1,5 @@
 """A forecast that needs no choices: patterns out, then simple forecasts weighed by backtests."""
 
-
 import numpy as np
 import pandas as pd
 

@@ -102,3 +102,10 @@ def test_a_constant_is_not_missed_by_a_rounding_error():
     y = seasonal(rows=30).set_index("when")["y"] * 0 + 5
     replay = Replay.of(y, 2, None, horizon=3, step="day", season=None)
     assert (replay.mae["model"], replay.coverage) == (0, 1)
+
+
+def test_origins_too_early_to_show_a_six_day_week_are_skipped(saved):
+    table = seasonal(pd.offsets.CustomBusinessDay(weekmask="1111110"), 6, 24)
+    rows = SeriesReport(saved(table), "y", "when", holidays="US").results["y"].replay.rows
+    assert rows["model"].tolist() == approx(rows["actual"].tolist(), rel=0.1)
+    assert len(rows)
