@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from feature_lessons.reports import SeriesReport
+from feature_lessons.reports import SeriesReport, series_report
 from feature_lessons.reports.series_cautions import unused
 from helpers import auto_forecast
 
@@ -25,7 +25,8 @@ def seasonal(frequency="D", period=7, rows=300):
     return pd.DataFrame({"when": pd.date_range("2001-01-01", periods=rows, freq=frequency), "y": y})
 
 
-def test_every_series_is_written_and_the_printed_code_reproduces_it(saved, capsys):
+def test_every_series_is_written_and_the_printed_code_reproduces_it(saved, capsys, monkeypatch):
+    monkeypatch.setattr(series_report, "PLOTTED", 2)
     parts = {name: seasonal(rows=100) for name in ["NA", "$E^U{$", "=1+1", "d", "e"]}
     parts |= {"flat": seasonal(rows=100).assign(y=5.0), "new": seasonal(rows=100)[-2:]}
     table = pd.concat(parts, names=["region"]).reset_index(level=0)

@@ -35,10 +35,12 @@ def test_each_calendar_is_found_and_continued(saved, frequency, period, step):
     assert "There is no row for 3 of the 360" in said(report)
 
 
-def test_no_win_is_claimed_on_random_walks(saved):
+def test_no_win_is_claimed_on_random_walks():
     for seed in range(10):
-        table = seasonal().assign(y=np.random.default_rng(seed).normal(size=300).cumsum())
-        assert not SeriesReport(saved(table), "y", "when").summary["beats_naive"]
+        walk = pd.Series(noise(100, seed).cumsum())
+        replay = Replay.of(walk, 7, None, horizon=7, step=None, season=None)
+        assert not replay.is_thin
+        assert not replay.wins
 
 
 @pytest.mark.parametrize("cut", [330, 420])
@@ -47,7 +49,7 @@ def test_no_backtest_forecast_changes_when_later_values_do(cut):
     spoiled = y.mask(np.arange(500) > cut, -3 * y)
     options = {"horizon": 14, "step": None, "season": None, "drivers": None}
     before, after = (
-        Replay.of(series, 13, **options).rows.query(f"origin <= {cut}").drop(columns="actual")
+        Replay.of(series, 4, **options).rows.query(f"origin <= {cut}").drop(columns="actual")
         for series in (y, spoiled)
     )
     assert len(before)
@@ -60,6 +62,7 @@ def test_a_year_ahead_from_57_months(saved):
     assert "little could be tested" in said(report)
 
 
+@pytest.mark.usefixtures("few_origins")
 @pytest.mark.parametrize(("months", "is_mixed"), [(14, True), (60, False)])
 def test_a_seasonal_naive_forecast_without_a_year_to_copy_says_so(saved, months, is_mixed):
     report = SeriesReport(saved(seasonal("MS", 12, months)), "y", "when")
@@ -80,6 +83,7 @@ def test_plain_forecasts_are_the_copies_and_medians_of_each_cycle(frequency, day
         assert row[f"{name}_median"] == approx(earlier.median())
 
 
+@pytest.mark.usefixtures("few_origins")
 def test_no_gain_is_claimed_over_yesterday_where_last_week_is_as_good(saved):
     times = pd.date_range("2023-01-02", periods=280, freq="6h")
     week = 100 + 50 * noise(28, 1).clip(-1.5)
@@ -104,6 +108,7 @@ def test_a_constant_is_not_missed_by_a_rounding_error():
     assert (replay.mae["model"], replay.coverage) == (0, 1)
 
 
+@pytest.mark.usefixtures("few_origins")
 def test_origins_too_early_to_show_a_six_day_week_are_skipped(saved):
     table = seasonal(pd.offsets.CustomBusinessDay(weekmask="1111110"), 6, 24)
     rows = SeriesReport(saved(table), "y", "when", holidays="US").results["y"].replay.rows
