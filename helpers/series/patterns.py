@@ -16,7 +16,7 @@ MOST_FITS, SETTLED = 6, 0.9  # stop once a fit leaves this share of the roughnes
 HALF_LIFE = 3  # a row's weight halves in this many cycles, or in a third of a longer series
 FIRST_SPEED = 0.2  # of the level, until the first fit has shown how fast it moves
 NEIGHBOURS = 5  # whose median is not moved by a spike of one or two steps
-FAR = 2.5  # typical changes from its neighbours' median, beyond which a value weighs less
+FAR = 3  # typical changes from its neighbours' median, beyond which a value weighs less
 MOST_FAR = 0.1  # of the steps that differ from the usual one: frequent peaks are the series itself
 
 

@@ -17,7 +17,7 @@ FEWEST_ORIGINS, MOST_ERRORS = 300, 15_000  # a backtest of more adds time, and l
 SHORTEST_CYCLE = 4  # steps that stand in for a cycle in a series that has none
 # The shares of the long-run and the recent slope that go on. Together they are under 1, since
 # trends more often slow than speed up (Gardner and McKenzie, 1985).
-LONG_RUN, RECENT = 0.45, 0.35
+LONG_RUN, RECENT = 0.5, 0.3
 DAMPING, MEMORY = 0.97, 5  # the recent slope fades by this a step, and looks back so many cycles
 FEWEST_CYCLES = 12  # of at least a week's steps. With fewer, a backtest can't choose among these
 SHAPE_SPEED = 0.3  # the latest cycle's weight in the recent shape: about the last six count

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 SPEEDS = np.array([0.03, 0.07, 0.12, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0])  # weights of the latest value
-MOST_EVIDENCE = 100  # errors are not independent, so no more than this many count in choosing
+MOST_EVIDENCE = 50  # errors are not independent, so no more than this many count in choosing
 CALM = 10  # added to a slope's spread of times, to calm the first few
 
 
