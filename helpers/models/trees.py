@@ -34,7 +34,7 @@ class CurvesAndTrees(RawTableRegressor):
     >>> X, y = mixes.iloc[:, :-1], mixes.iloc[:, -1]
     >>> model = helpers.CurvesAndTrees().fit(X[:800], y[:800])
     >>> round(model.curves_.score(X[800:], y[800:]), 2), round(model.score(X[800:], y[800:]), 2)
-    (0.91, 0.93)
+    (0.93, 0.94)
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:

@@ -16,8 +16,7 @@ from .timeline import Timeline
 from .weighing import blended
 
 MOST_VALUES = 20_000  # older ones would add time, and say little about the future
-SPARSE = 0.25  # with more zeros than this, a typical step is well below the average one
-SPIKE = 0.25  # a value that was given less weight than this is worth a look
+SPARSE = 0.25  # with more zeros than this, the median is often 0, so the forecast aims at the mean
 
 
 def auto_forecast(
@@ -70,13 +69,12 @@ def auto_forecast(
         # Take out the seasons, the drivers and the year.
         parts = Parts.of(values, timeline, cycles, driver_blocks(table, known))
         # Forecast what is left in several simple ways, from many origins.
-        past = Past(parts.rest, known, now, horizon, [period for _, period in cycles.values()])
+        periods, zeros = [period for _, period in cycles.values()], np.mean(observed[known] == 0)
+        past = Past(parts.rest, known, now, horizon, periods, is_sparse=zeros > SPARSE)
         forecasts = simple_forecasts(past, parts.swings)
         # Weigh those by how they did. The last origin is the present.
         actual = (values - parts.pattern)[past.targets]
-        paths = blended(
-            forecasts, actual, past, for_the_mean=np.mean(observed[known] == 0) > SPARSE
-        )
+        paths = blended(forecasts, actual, past)
 
     # Put the patterns back, and take the range from the same backtest's errors.
     ends = scale.back(
@@ -86,8 +84,8 @@ def auto_forecast(
     outlook = outlook_of(ends, timeline.dates[now:])
     outlook.attrs |= {
         "closed": list(outlook.index[is_closed[now:]]),
-        "spikes": list(timeline.dates[known[parts.trust < SPIKE]]),
+        "spikes": list(timeline.dates[parts.spikes]),
         "seasons": parts.seasons,
-        "effects": effects_of(table[:now], parts, scale, shut_by),
+        "effects": effects_of(table[:now], parts, scale, shut_by, known),
     }
     return outlook

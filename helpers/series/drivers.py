@@ -49,10 +49,10 @@ def require_ahead(
 
 def groupings(table: pd.DataFrame) -> dict[Hashable, np.ndarray]:
     """A code for each step, by each driver that is a label or a flag."""
-    return {name: labels_of(column)[0] for name, column in table.items() if _has_levels(column)}
+    return {name: labels_of(column)[0] for name, column in table.items() if has_levels(column)}
 
 
-def _has_levels(column: pd.Series) -> bool:
+def has_levels(column: pd.Series) -> bool:
     return is_factor(column) or column.nunique() <= 2
 
 
@@ -65,11 +65,3 @@ def driver_blocks(table: pd.DataFrame, known: np.ndarray) -> list[Block]:
             Block(basis.column, features[basis.blocks == kind]) for kind in np.unique(basis.blocks)
         ]
     return blocks
-
-
-def by_value(column: pd.Series, effect: np.ndarray) -> dict[Any, float]:
-    """A driver's effect at each of its levels, or at the numbers where it is least and most."""
-    places = [int(np.argmin(effect)), int(np.argmax(effect))]
-    if is_factor(column):
-        places = np.flatnonzero(~column.duplicated()).tolist()
-    return dict(zip(column.iloc[places].tolist(), effect[places].tolist(), strict=True))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .drivers import by_value
+from ..fitting.terms import is_factor
+from .drivers import has_levels
 from .parts import Parts
 
 COLUMNS = ["forecast", "low", "high"]
@@ -42,13 +43,35 @@ def outlook_of(ends: np.ndarray, dates: pd.Index) -> pd.DataFrame:
 
 
 def effects_of(
-    past: pd.DataFrame, parts: Parts, scale: Scale, shut_by: dict[Hashable, np.ndarray]
+    past: pd.DataFrame,
+    parts: Parts,
+    scale: Scale,
+    shut_by: dict[Hashable, np.ndarray],
+    known: np.ndarray,
 ) -> dict[Hashable, dict[Any, float]]:
-    """How far each value of each driver moves a step at the series' usual level."""
+    """How far each driver moves the series.
+
+    For a label, that is the average over the steps that have each value. For a number, it is the
+    least and the most that it moves a usual step.
+    """
     effects, nothing = {}, np.zeros(len(parts.pattern))
+    fitted = parts.pattern[: len(past)] + np.interp(np.arange(len(past)), known, parts.rest)
     for name, column in past.items():
-        usual, is_shut = np.median(parts.rest), shut_by.get(name, nothing > 0)
-        if name in parts.by_driver or is_shut.any():
-            moved = scale.back(usual + parts.by_driver.get(name, nothing)) * ~is_shut
-            effects[name] = by_value(column, moved[: len(past)] - scale.back(usual))
+        is_label, is_shut = has_levels(column), shut_by.get(name, nothing > 0)[: len(past)]
+        own = [
+            e
+            for block, e in parts.events
+            if block.name == name and (is_label or not block.is_scaled)
+        ]
+        if not own and not is_shut.any():
+            continue
+        effect = sum(own, nothing)[: len(past)]
+        without = fitted - effect if is_label else np.median(fitted[known])
+        moves = scale.back(without + effect) * ~is_shut - scale.back(without)
+        steps = pd.Series(moves).iloc[np.union1d(known, np.flatnonzero(is_shut))]
+        by_value = steps.groupby(column, dropna=not is_label, sort=False).mean()
+        ends = (
+            by_value if is_factor(column) else by_value.iloc[[by_value.argmin(), by_value.argmax()]]
+        )
+        effects[name] = ends.to_dict()
     return effects

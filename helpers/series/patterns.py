@@ -13,7 +13,6 @@ from .smoothing import level_of, smoothed
 FEWEST_TO_FIT, FEWEST_TO_DOUBT = 6, 12  # values
 SHORT = 200  # values. With fewer and no spike, a second fit would change little
 MOST_FITS, SETTLED = 6, 0.9  # stop once a fit leaves this share of the roughness
-HALF_LIFE = 3  # a row's weight halves in this many cycles, or in a third of a longer series
 FIRST_SPEED = 0.2  # of the level, until the first fit has shown how fast it moves
 NEIGHBOURS = 5  # whose median is not moved by a spike of one or two steps
 FAR = 3  # typical changes from its neighbours' median, beyond which a value weighs less
@@ -26,6 +25,7 @@ class Block:
 
     name: Hashable
     features: np.ndarray
+    is_scaled: bool = False  # by the season
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Patterns:
     `rest` is drawn towards them by as much.
     """
 
+    blocks: list[Block]
     effects: list[np.ndarray]
     rest: np.ndarray
     trust: np.ndarray
@@ -43,12 +44,12 @@ class Patterns:
 
 
 def patterns_in(
-    values: np.ndarray, seasons: list[Block], events: list[Block], period: int
+    values: np.ndarray, seasons: list[Block], events: list[Block], period: int, half_life: float
 ) -> Patterns:
     """Fit, and fit again with less weight on what the last fit could not explain."""
     known = np.flatnonzero(~np.isnan(values))
     y, trust, blocks = values[known], np.ones(len(known)), seasons + events
-    recency = 0.5 ** ((known[-1] - known) / max(HALF_LIFE * period, np.ptp(known) / HALF_LIFE))
+    recency = 0.5 ** ((known[-1] - known) / half_life)
     # A huge spike bends the first fit, which makes the rest rough. Each fit mends some of that.
     speed, roughness = FIRST_SPEED, np.inf
     for fit in range(MOST_FITS):
@@ -60,15 +61,17 @@ def patterns_in(
             break
         speed = level_of(rest)[1] / 2  # at the level's own speed, it would chase the season
         if not fit:
-            blocks = blocks + _scaled(effects[: len(seasons)], effects[len(seasons) :], known)
-    return Patterns(effects, rest, trust, fitted)
+            blocks = blocks + _scaled(blocks, effects, len(seasons), known)
+    return Patterns(blocks, effects, rest, trust, fitted)
 
 
-def _scaled(seasons: list[np.ndarray], events: list[np.ndarray], known: np.ndarray) -> list[Block]:
+def _scaled(
+    blocks: list[Block], effects: list[np.ndarray], seasons: int, known: np.ndarray
+) -> list[Block]:
     """An event may scale the season too: a holiday takes more from a busy hour than a quiet one."""
     return [
-        Block(None, (effect * sum(seasons))[None])
-        for effect in events
+        Block(block.name, (effect * sum(effects[:seasons]))[None], is_scaled=True)
+        for block, effect in zip(blocks[seasons:], effects[seasons:], strict=True)
         if _rows_behind(effect[known]) >= FEWEST_TO_DOUBT
     ]
 

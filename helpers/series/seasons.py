@@ -53,25 +53,23 @@ def calendar_groupings(timeline: Timeline, cycles: Cycles) -> list[np.ndarray]:
 
 def season_blocks(timeline: Timeline, cycles: Cycles) -> list[Block]:
     """One-hot columns for each cycle, as in lesson 07."""
-    calendar, blocks = timeline.calendar, []
-    for name, (phase, period) in cycles.items():
-        if calendar.unit == "clock" and name == "week":
-            weekday, hour = (
-                _indicators(7 * phase // period, 7),
-                _indicators(168 * phase // period % 24, 24),
-            )
-            parts = [
-                weekday,
-                hour * (7 * phase // period >= 5),
-                (weekday[:, None] * hour).reshape(168, -1),
-            ]
-        else:
-            parts = [_indicators(phase, period)]
-        if name == "year" and calendar.name == "month":  # a total grows with the month's days
-            parts.append(
-                pd.DatetimeIndex(timeline.dates).days_in_month.to_numpy()[None] - YEAR / 12
-            )
-        blocks += [Block(name, part) for part in parts]
+    calendar, by_the_clock = timeline.calendar, timeline.calendar.unit == "clock"
+    own = {name: cycle for name, cycle in cycles.items() if not (by_the_clock and name == "week")}
+    blocks = [Block(name, _indicators(*cycle)) for name, cycle in own.items()]
+    if "year" in cycles and calendar.name == "month":  # a total grows with the month's days
+        days = pd.DatetimeIndex(timeline.dates).days_in_month.to_numpy()
+        blocks.append(Block("year", days[None] - YEAR / 12))
+    if by_the_clock and timeline.length >= 7 * calendar.season > 7:
+        dates = pd.DatetimeIndex(timeline.dates)
+        weekday, hour = (
+            _indicators(dates.day_of_week.to_numpy(), 7),
+            _indicators(dates.hour.to_numpy(), 24),
+        )
+        is_weekend = dates.day_of_week.to_numpy() >= 5
+        # One week shows the weekend, on its two days. Each day's own hours take longer.
+        parts = [is_weekend[None] - 2 / 7, hour * is_weekend]
+        parts += [weekday, (weekday[:, None] * hour).reshape(7 * 24, -1)] * ("week" in cycles)
+        blocks += [Block("week", part) for part in parts]
     return blocks
 
 
@@ -88,7 +86,7 @@ def month_blocks(timeline: Timeline, rest: np.ndarray) -> list[Block]:
     # A median of n values has a standard error of about pi / 2 mean misses, over the root of n.
     least = CLEAR * np.pi / 2 * np.abs(departures).mean()
     return [
-        Block("month", day[None] - day.mean())
+        Block(None, day[None] - day.mean())
         for day in days
         if len(own := departures[day[known]]) >= FEWEST_MONTHS
         and min(abs(np.median(own)), abs(own.mean())) * np.sqrt(len(own)) > least

@@ -33,6 +33,7 @@ class Past:
     length: int
     horizon: int
     periods: list[int]
+    is_sparse: bool  # with many zeros, a typical step is well below the average, which totals need
 
     @property
     def cycle(self) -> int:
@@ -123,7 +124,8 @@ def simple_forecasts(past: Past, swings: np.ndarray) -> np.ndarray:
     found += [window_mean(past, cycles * past.cycle) for cycles in WINDOWS]
     for period in past.periods:
         found.append(recent_shape(past, period))
-        found += [median_of_cycles(past, period, cycles) for cycles in MEDIANS]
+        if not past.is_sparse:
+            found += [median_of_cycles(past, period, cycles) for cycles in MEDIANS]
     if swings.any():  # as if the yearly swings had not been taken out
         whole = replace(past, values=past.values + swings[past.known])
         found.append(level_and_slope(whole) - swings[past.targets])

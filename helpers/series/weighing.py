@@ -9,14 +9,12 @@ CHARGE = 3  # rows' worth of noise that a weight of 1 must save: a ridge penalty
 PASSES = 2  # the second gives less weight to the first one's large errors
 
 
-def blended(
-    forecasts: np.ndarray, actual: np.ndarray, past: Past, *, for_the_mean: bool
-) -> np.ndarray:
+def blended(forecasts: np.ndarray, actual: np.ndarray, past: Past) -> np.ndarray:
     """The first forecast, moved towards each of the others as far as that has paid.
 
     As in lesson 12, near and far steps get their own weights. Steps 2 and 3 are fitted together,
-    then 4 to 7, and so on, with straight lines between. Large errors weigh less, unless it is
-    `for_the_mean`: in a series of rare counts, they are the counts.
+    then 4 to 7, and so on, with straight lines between. Large errors weigh less, except in
+    a series of rare counts, where they are the counts.
     """
     if len(forecasts) == 1:
         return forecasts[0]
@@ -35,7 +33,7 @@ def blended(
         usual = np.sum(recency * misses, axis=1) / (recency.sum(axis=1) + 1e-300) + 1e-9
         weighted = (
             moves
-            * (recency / np.maximum(misses / usual[:, None], 1) ** (not for_the_mean))[:, None]
+            * (recency / np.maximum(misses / usual[:, None], 1) ** (not past.is_sparse))[:, None]
         )
         grams = np.tensordot(shares, weighted @ moves.transpose(0, 2, 1), 1)
         with_errors = shares @ (weighted @ errors[..., None])[..., 0]

@@ -161,3 +161,23 @@ def test_the_total_of_counts_is_right_on_average_and_its_range_holds(rate):
         found["actual"].between(found["low"], found["high"]).mean() > 0.76
     )  # three standard errors
     assert (found["high"] - found["low"]).mean() < 2 * 2 * 1.645 * np.sqrt(28 * rate)
+
+
+def test_one_weekend_of_hours_is_enough_to_expect_the_next():
+    hours = pd.date_range("2024-01-04", periods=24 * 11, freq="h")
+    usual = 60 + 50 * np.sin(hours.hour * np.pi / 12)
+    comes_true(
+        pd.Series(usual * np.where(hours.day_of_week >= 5, 0.3, 1), hours), 48, 1, 0, within=6
+    )
+
+
+def test_a_drivers_effect_is_its_average_over_the_steps_that_have_it():
+    days, random = pd.date_range("2023-01-02", periods=407), np.random.default_rng(0)
+    is_holiday = (np.arange(407) % 21 == 0) | (np.arange(407) % 35 == 3)
+    price = pd.Series(random.uniform(8, 12, 407), days)
+    usual = np.where(days.day_of_week < 5, 200, 100) - 5 * price
+    drivers = pd.DataFrame({"holiday": is_holiday, "price": price.mask(np.arange(407) < 30)})
+    effects = forecast_of(usual - 60 * is_holiday, 7, 2, 0, drivers).attrs["effects"]
+    assert effects["holiday"][True] - effects["holiday"][False] == approx(-60, rel=0.1)
+    (dear, least), (cheap, most) = effects["price"].items()
+    assert (least - most) / (dear - cheap) == approx(-5, rel=0.2)
