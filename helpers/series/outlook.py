@@ -70,6 +70,8 @@ def effects_of(
         moves = scale.back(without + effect) * ~is_shut - scale.back(without)
         steps = pd.Series(moves).iloc[np.union1d(known, np.flatnonzero(is_shut))]
         by_value = steps.groupby(column, dropna=not is_label, sort=False).mean()
+        if by_value.empty:
+            continue
         ends = (
             by_value if is_factor(column) else by_value.iloc[[by_value.argmin(), by_value.argmax()]]
         )

@@ -55,7 +55,7 @@ class Timeline:
             raise ValueError("features must be indexed like y, with one row for each date.")
         rows = table.index.get_indexer(self.dates)
         rows[steps] = table.index.get_indexer(times)  # these can be a day or two off the grid
-        return table.reset_index(drop=True).reindex(rows)
+        return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
 
     def seasonal_naive(self, origin: np.ndarray, ahead: np.ndarray, season: int) -> np.ndarray:
         """The latest known value from the same point in the season, or else the latest of all."""

@@ -181,3 +181,17 @@ def test_a_drivers_effect_is_its_average_over_the_steps_that_have_it():
     assert effects["holiday"][True] - effects["holiday"][False] == approx(-60, rel=0.1)
     (dear, least), (cheap, most) = effects["price"].items()
     assert (least - most) / (dear - cheap) == approx(-5, rel=0.2)
+
+
+def test_drivers_are_matched_by_date_in_their_effects_and_their_refusals():
+    days = pd.date_range("2023-01-02", periods=130)
+    offer = np.random.default_rng(0).choice(["yes", "no"], 130)
+    truth = pd.Series(100.0 + 40 * (offer == "yes"), days).iloc[20:]
+    drivers = (
+        pd.DataFrame({"offer": offer}, days).drop(days[[40, 50]]).sample(frac=1, random_state=0)
+    )
+    effects = forecast_of(truth, 7, 1, 0, drivers).attrs["effects"]["offer"]
+    assert effects["yes"] - effects["no"] == approx(40, rel=0.05)
+    drivers.loc["2023-05-10"] = None
+    with pytest.raises(ValueError, match="'offer' is blank for 2023-05-10"):
+        forecast_of(truth, 7, 1, 0, drivers)
