@@ -64,32 +64,20 @@ class Replay:
         predicted, low, high = np.reshape(outlooks, (-1, 3)).T
 
         periods = cycles(timeline.calendar, options["season"])
-        short, long = min(periods), max(periods)
-        rows = beside_naive(predicted, timeline, starts, short)
-        origin, ahead = starts.repeat(horizon), rows["horizon"].to_numpy()
-        rows = rows.assign(origin=origin, low=low, high=high)
+        rows, plain = _beside_plain(predicted, timeline, starts, min(periods), max(periods))
+        rows = rows.assign(low=low, high=high)
         for name in [MODEL, "low", "high"]:  # a rounding error is no miss
-            rows[name] = rows[name].mask(
-                np.isclose(rows[name], rows["actual"], 1e-12, 0), rows["actual"]
-            )
-        plain = {NAIVE: 1} | ({SEASONAL: short} if short > 1 else {})
-        past = starts.min(initial=len(y)) + 1
-        if short < long <= past:
-            plain[LONG_SEASONAL] = long
-            rows[LONG_SEASONAL] = timeline.seasonal_naive(origin, ahead, long)
-        for copy, median in [(SEASONAL, MEDIAN), (LONG_SEASONAL, LONG_MEDIAN)]:
-            if copy in rows and (period := plain.get(copy, 1)) <= starts.max(initial=0):
-                plain[median] = period
-                rows[median] = _median(timeline, origin, ahead, period).fillna(rows[copy])
+            is_exact = np.isclose(rows[name], rows["actual"], rtol=1e-12, atol=0)
+            rows[name] = np.where(is_exact, rows["actual"], rows[name])
 
-        week = next((steps for steps, name in periods.items() if name == "week"), short)
-        is_idle = (rows[MODEL] == 0) & ~np.isin(
-            (origin + ahead) % week, np.flatnonzero(y.fillna(0)) % week
-        )
+        week = next((steps for steps, name in periods.items() if name == "week"), min(periods))
+        places = (rows["origin"] + rows["horizon"]) % week
+        is_idle = (rows[MODEL] == 0) & ~places.isin(np.flatnonzero(y.fillna(0)) % week)
         rows = rows if is_idle.all() else rows[~is_idle]
         rows = rows.dropna(subset=["actual", MODEL])
         apart = rows["origin"].nunique() * rows["date"].nunique() / max(len(rows), 1)
-        return cls(rows, min(apart, (len(y) - past) / horizon), plain)
+        span = len(y) - 1 - starts.min(initial=len(y) - 1)
+        return cls(rows, min(apart, span / horizon), plain)
 
     @cached_property
     def misses(self) -> pd.DataFrame:
@@ -169,6 +157,23 @@ def _outlook(
     drivers = pd.concat([drivers.iloc[:first], stand_ins])
     outlook = auto_forecast(past, drivers=drivers, **options).to_numpy()
     return np.where(future.isna().any(axis=1).to_numpy()[:, None], np.nan, outlook)
+
+
+def _beside_plain(
+    predicted: np.ndarray, timeline: Timeline, starts: np.ndarray, short: int, long: int
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """A backtest's table, and the cycle of each plain forecast that the past is long enough for."""
+    rows = beside_naive(predicted, timeline, starts, short)
+    origin, ahead = starts.repeat(timeline.horizon), rows["horizon"].to_numpy()
+    plain = {NAIVE: 1} | ({SEASONAL: short} if short > 1 else {})
+    if short < long <= starts.min(initial=timeline.length) + 1:
+        plain[LONG_SEASONAL] = long
+        rows[LONG_SEASONAL] = timeline.seasonal_naive(origin, ahead, long)
+    for copy, median in [(SEASONAL, MEDIAN), (LONG_SEASONAL, LONG_MEDIAN)]:
+        if copy in rows and (period := plain.get(copy, 1)) <= starts.max(initial=0):
+            plain[median] = period
+            rows[median] = _median(timeline, origin, ahead, period).fillna(rows[copy])
+    return rows.assign(origin=origin), plain
 
 
 def _median(timeline: Timeline, origin: np.ndarray, ahead: np.ndarray, period: int) -> pd.Series:
