@@ -179,7 +179,9 @@ def holiday_step(report: SeriesResults) -> str:
     """What a holiday's effect is measured on."""
     holidays, step = report.found.holidays, report.found.calendar.name
     if holidays and KIND in holidays.drivers:
-        return "on a weekday holiday" + f", per {step}" * (report.found.calendar.unit == "clock")
+        closes = any(len(r.open_steps) < len(r.outlook) for r in report.results.values())
+        each = f", per {step}" + " while open" * closes
+        return "on a weekday holiday" + each * (report.found.calendar.unit == "clock")
     if HOLIDAY in report.holiday_effects.index:
         return "for each weekday holiday in a period"
     return "in a week with a weekday holiday"
