@@ -13,8 +13,12 @@ Effects = dict[str, dict[Any, float]]  # as in the attrs of `auto_forecast`
 
 @dataclass(frozen=True)
 class Contrast:
-    """Each series' change from one value of a driver to another, or else `per` a rise in it."""
+    """Each series' change from one value of a driver to another, or else `per` a rise in it.
 
+    `swings` has each series' change from its least effect to its greatest.
+    """
+
+    swings: pd.Series
     sizes: pd.Series
     low: Any = None
     high: Any = None
@@ -24,13 +28,14 @@ class Contrast:
 def contrast(by_series: dict[str, dict[Any, float]], is_amount: bool) -> Contrast | None:
     """One comparison that serves for every series, or None if no series has two values."""
     varied = {name: own for name, own in by_series.items() if len(own) > 1}
-    if not any(np.ptp([*own.values()]) for own in varied.values()):
+    swings = pd.Series({name: np.ptp([*own.values()]) for name, own in varied.items()})
+    if not swings.any():
         return None
     if is_amount and len({frozenset(own) for own in varied.values()}) > 1:
         spans = {name: (min(own), max(own)) for name, own in varied.items()}
         per = 10 ** np.floor(np.log10(min(b - a for a, b in spans.values())))
         slopes = {n: (varied[n][b] - varied[n][a]) / (b - a) for n, (a, b) in spans.items()}
-        return Contrast(per * pd.Series(slopes), per=float(per))
+        return Contrast(swings, per * pd.Series(slopes), per=float(per))
     table = pd.DataFrame.from_records(list(varied.values()), index=list(varied))
     values = list(table.columns)
     # Where the series have different values, compare two that many of them share.
@@ -41,8 +46,8 @@ def contrast(by_series: dict[str, dict[Any, float]], is_amount: bool) -> Contras
         low, high = sorted([base, int(np.nanargmax(abs(pooled)))], key=pooled.__getitem__)
         sizes = (table.iloc[:, high] - table.iloc[:, low]).dropna()
     if sizes.mean() < 0:
-        return Contrast(-sizes, values[high], values[low])
-    return Contrast(sizes, values[low], values[high])
+        return Contrast(swings, -sizes, values[high], values[low])
+    return Contrast(swings, sizes, values[low], values[high])
 
 
 def holiday_effects(holidays: Holidays, y: pd.Series, effects: Effects) -> pd.Series:

@@ -221,7 +221,7 @@ def _on_drivers(report: SeriesResults) -> list[str]:
     lines = [
         (
             _moves(report, contrast.sizes, comparison(name, contrast))
-            if contrast and not _is_slight(report, contrast.sizes)
+            if contrast and not _is_slight(report, contrast.swings)
             else f"The forecast gives {name} next to no effect."
         )
         + _on_leaving_out(report, name)

@@ -111,3 +111,9 @@ def test_a_one_or_a_blank_is_a_tick_box(saved):
     report = SeriesReport(saved(table), "y", "when")
     assert report.outlook["forecast"].tolist() == approx(y[70:].tolist(), abs=4)
     assert "higher where ad is 1 than where it is blank" in said(report)
+
+
+def test_a_price_that_hardly_moves_in_one_store_still_matters_in_another(saved):
+    table = stores({"A": 0, "B": -12})
+    table.loc[:76, "price"] = 10 + table["price"][:77] / 2000
+    assert "next to no effect" not in said(SeriesReport(saved(table), "y", "when"))
