@@ -39,9 +39,3 @@ def as_text(cell: Any) -> str:
     if isinstance(cell, float):
         return f"{cell:.12g}"
     return moment(cell) if isinstance(cell, pd.Timestamp) else str(cell)
-
-
-def decision_table(rows: dict[str, tuple[str, str]]) -> pd.DataFrame:
-    return pd.DataFrame.from_dict(rows, "index", columns=["decision", "reason"]).rename_axis(
-        "column"
-    )

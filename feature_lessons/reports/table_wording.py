@@ -3,7 +3,7 @@
 import pandas as pd
 
 from .influence import Overlap
-from .phrases import as_text, decision_table, joined, number, percent
+from .phrases import as_text, joined, number, percent
 from .scoring import BOOSTER, CURVES, LEVEL, LINEAR, MEAN, MEDIAN, OURS
 from .splits import Question
 from .table import TableResult
@@ -186,5 +186,4 @@ def on_the_rest(report: TableResult) -> list[str]:
 
 
 def set_aside(report: TableResult) -> pd.DataFrame:
-    rows = {name: ("set aside", why) for name, why in report.set_aside.items()}
-    return decision_table(rows).drop(columns="decision")
+    return pd.Series(report.set_aside, dtype=str).rename_axis("column").to_frame("reason")

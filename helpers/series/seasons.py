@@ -85,9 +85,14 @@ def month_blocks(timeline: Timeline, rest: np.ndarray) -> list[Block]:
     )
     # A median of n values has a standard error of about pi / 2 mean misses, over the root of n.
     least = CLEAR * np.pi / 2 * np.abs(departures).mean()
+
+    def stands_out(own: np.ndarray) -> bool:
+        """By its median, which one holiday doesn't move; and its mean, which suits rare counts."""
+        averages = (average(own) for average in (np.mean, np.median))
+        return len(own) >= FEWEST_MONTHS and all(
+            abs(each) * np.sqrt(len(own)) > least for each in averages
+        )
+
     return [
-        Block(None, day[None] - day.mean())
-        for day in days
-        if len(own := departures[day[known]]) >= FEWEST_MONTHS
-        and min(abs(np.median(own)), abs(own.mean())) * np.sqrt(len(own)) > least
+        Block(None, day[None] - day.mean()) for day in days if stands_out(departures[day[known]])
     ]

@@ -5,13 +5,16 @@ from scipy.signal import lfilter
 
 SPEEDS = np.array([0.03, 0.07, 0.12, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0])  # weights of the latest value
 MOST_EVIDENCE = 50  # errors are not independent, so no more than this many count in choosing
+SETTLING = 37  # over the speed: steps by which a weight is lost in a float's last digit
 CALM = 10  # added to a slope's spread of times, to calm the first few
 
 
 def smoothed(values: np.ndarray, speed: float) -> np.ndarray:
     """The exponentially weighted mean."""
-    totals = lfilter([1], [1, speed - 1], values)
-    return totals * speed / (1 - (1 - speed) ** np.arange(1, values.shape[-1] + 1))
+    means = lfilter([speed], [1, speed - 1], values)
+    early = means[..., : int(SETTLING / speed)]  # their weights don't yet add up to 1
+    early /= 1 - (1 - speed) ** np.arange(1, early.shape[-1] + 1)
+    return means
 
 
 def level_of(values: np.ndarray) -> tuple[np.ndarray, float]:
