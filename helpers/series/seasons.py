@@ -85,14 +85,12 @@ def month_blocks(timeline: Timeline, rest: np.ndarray) -> list[Block]:
     )
     # A median of n values has a standard error of about pi / 2 mean misses, over the root of n.
     least = CLEAR * np.pi / 2 * np.abs(departures).mean()
-
-    def stands_out(own: np.ndarray) -> bool:
-        """By its median, which one holiday doesn't move; and its mean, which suits rare counts."""
-        averages = (average(own) for average in (np.mean, np.median))
-        return len(own) >= FEWEST_MONTHS and all(
-            abs(each) * np.sqrt(len(own)) > least for each in averages
-        )
-
+    seen = days[:, known]
+    counts = seen.sum(axis=1)
+    # By its mean, which suits rare counts; and by its median, which one holiday doesn't move.
+    likely = (counts >= FEWEST_MONTHS) & (np.abs(seen @ departures) > least * np.sqrt(counts))
     return [
-        Block(None, day[None] - day.mean()) for day in days if stands_out(departures[day[known]])
+        Block(None, days[[at]] - days[at].mean())
+        for at in np.flatnonzero(likely)
+        if abs(np.median(departures[seen[at]])) * np.sqrt(counts[at]) > least
     ]

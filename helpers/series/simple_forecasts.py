@@ -73,7 +73,7 @@ class Past:
 
     def cycles_back(self, period: int) -> np.ndarray:
         """For each target, the latest step by its origin at the same place in the cycle."""
-        return (self.origins[:, None] - (-self.ahead % period)).clip(0)
+        return np.maximum(self.origins[:, None] - (-self.ahead % period), 0)
 
 
 def recent_level(past: Past) -> np.ndarray:
@@ -101,9 +101,10 @@ def window_mean(past: Past, steps: int) -> np.ndarray:
 
 def median_of_cycles(past: Past, period: int, cycles: int) -> np.ndarray:
     """The median at the same place in the latest cycles."""
-    places = past.cycles_back(period)[..., None] - period * np.arange(cycles)
+    places = np.arange(past.length)[:, None] - period * np.arange(cycles)
     ordered = np.sort(past.filled[places.clip(0)])
-    return (ordered[..., (cycles - 1) // 2] + ordered[..., cycles // 2]) / 2
+    medians = (ordered[:, (cycles - 1) // 2] + ordered[:, cycles // 2]) / 2
+    return medians[past.cycles_back(period)]
 
 
 def recent_shape(past: Past, period: int) -> np.ndarray:
@@ -129,4 +130,4 @@ def simple_forecasts(past: Past, swings: np.ndarray) -> np.ndarray:
     if swings.any():  # as if the yearly swings had not been taken out
         whole = replace(past, values=past.values + swings[past.known])
         found.append(level_and_slope(whole) - swings[past.targets])
-    return np.array(np.broadcast_arrays(*found, past.targets)[:-1])
+    return np.array(np.broadcast_arrays(*found))

@@ -18,8 +18,10 @@ def blended(forecasts: np.ndarray, actual: np.ndarray, past: Past) -> np.ndarray
     """
     if len(forecasts) == 1:
         return forecasts[0]
-    moves = (forecasts[1:] - forecasts[0]).transpose(2, 0, 1)  # step ahead, forecast, origin
-    is_known, errors = ~np.isnan(actual.T), np.nan_to_num(actual - forecasts[0]).T
+    by_step = forecasts.transpose(2, 0, 1)  # step ahead, forecast, origin
+    moves = np.subtract(by_step[:, 1:], by_step[:, :1], order="C")
+    errors = (actual - forecasts[0]).T.copy()
+    is_known, errors = ~np.isnan(errors), np.nan_to_num(errors)
     recency = is_known * 0.5 ** ((past.length - past.origins) / past.length)
     band = np.log2(past.ahead).astype(int)
     shares = (band == np.unique(band)[:, None]) / np.bincount(band)[:, None]
@@ -27,21 +29,19 @@ def blended(forecasts: np.ndarray, actual: np.ndarray, past: Past) -> np.ndarray
     # Errors further ahead overlap more, and so say less.
     overlap = np.maximum(1, centres * len(past.origins) / len(past.known))
     charge = CHARGE * overlap
-    moved = np.zeros(errors.shape)
+    moved, weighted = np.zeros(errors.shape), np.empty(moves.shape)
     for _ in range(PASSES):
         misses = np.abs(errors - moved)
         usual = np.sum(recency * misses, axis=1) / (recency.sum(axis=1) + 1e-300) + 1e-9
-        weighted = (
-            moves
-            * (recency / np.maximum(misses / usual[:, None], 1) ** (not past.is_sparse))[:, None]
-        )
+        trust = 1 if past.is_sparse else 1 / np.maximum(misses / usual[:, None], 1)
+        np.multiply(moves, (recency * trust)[:, None], out=weighted)
         grams = np.tensordot(shares, weighted @ moves.transpose(0, 2, 1), 1)
         with_errors = shares @ (weighted @ errors[..., None])[..., 0]
         weights = np.array(
             [*map(_never_negative, grams, with_errors, charge * (shares @ usual**2))]
         )
-        by_step = [np.interp(np.log(past.ahead), np.log(centres), each) for each in weights.T]
-        moved = np.einsum("fs,sfo->so", by_step, moves)
+        joined = [np.interp(np.log(past.ahead), np.log(centres), each) for each in weights.T]
+        moved = (np.transpose(joined)[:, None] @ moves)[:, 0]
     return forecasts[0] + moved.T
 
 
