@@ -106,11 +106,12 @@ class SeriesReport(SeriesResults):
             pd.Series(series_cautions.unused(self)).rename_axis("column").to_frame("reason")
         )
 
-    def show_calendars(self) -> None:
+    @property
+    def calendars(self) -> pd.DataFrame:
         table = self._by_series[["step", "values", "seasons"]].rename(
             columns={"seasons": "seasons looked for"}
         )
-        page.show_rows(table.assign(values=table["values"].map("{:,}".format)))
+        return table.assign(values=table["values"].map("{:,}".format))
 
     @cached_property
     def _by_series(self) -> pd.DataFrame:

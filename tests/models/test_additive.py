@@ -12,15 +12,15 @@ import helpers
 from helpers.fitting.penalised import Ridge, Sums
 
 
-@parametrize_with_checks(
-    [helpers.AdditiveModel(), helpers.CurvesAndTrees()],
-    expected_failed_checks=lambda _: {
-        "check_sample_weight_equivalence_on_dense_data": "a weight is a share, and not a count"
-    },
-)
+@parametrize_with_checks([helpers.AdditiveModel(), helpers.CurvesAndTrees()])
 def test_scikit_learn_accepts_it(estimator, check, monkeypatch):
+    """All but one check, which its own forests fail too: here a weight is a share, not a count."""
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")
-    check(estimator)
+    if check.func.__name__ == "check_sample_weight_equivalence_on_dense_data":
+        with pytest.raises(AssertionError, match="not equivalent to fitting with removed"):
+            check(estimator)
+    else:
+        check(estimator)
 
 
 def planted(rows=3000, seed=0):
