@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..fitting.terms import is_factor
+from ..models.additive.scales import limits_of
 from .drivers import has_levels
 from .parts import Parts
 
@@ -14,16 +15,12 @@ COLUMNS = ["forecast", "low", "high"]
 
 
 class Scale:
-    """Standardised square roots if every value is positive, since swings grow with the level.
-
-    What is never negative stays so, and a share stays from 0 to 1.
-    """
+    """Standardised square roots if every value is positive, since swings grow with the level."""
 
     def __init__(self, values: np.ndarray) -> None:
         known = values[~np.isnan(values)]
         self.power = 0.5 if known.min() > 0 else 1
-        self.floor = 0 if known.min() >= 0 else -np.inf
-        self.ceiling = 1 if known.min() >= 0 and known.max() <= 1 else np.inf
+        self.floor, self.ceiling = limits_of(known)
         self.centre, self.spread = np.mean(known**self.power), np.std(known**self.power) or 1.0
 
     def forward(self, y: np.ndarray) -> np.ndarray:

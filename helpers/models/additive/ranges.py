@@ -51,7 +51,7 @@ class Ranges:
         places = model.places(frame)
         predicted = model.predicted(places, len(frame))
         size = self._size(predicted, total(self.effects, self.coefficients, places, len(frame)))
-        unknown = ndtri((1 + level) / 2) * model.doubt(frame) * model.scale.slope(predicted)
+        unknown = ndtri((1 + level) / 2) * model.doubt(frame, places) * model.scale.slope(predicted)
         below, above = (np.hypot(margin * size, unknown) for margin in self._margins(level))
         ends = pd.DataFrame({"low": middle - below, "high": middle + above}, frame.index)
         return ends.clip(model.scale.floor, model.scale.ceiling)

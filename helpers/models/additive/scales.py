@@ -9,6 +9,13 @@ NEAR_ZERO = 0.1  # of the mean. Below it, a tiny miss would look huge on a root 
 REACH = 0.25  # a prediction may pass the targets seen by this share of their range
 
 
+def limits_of(y: np.ndarray) -> tuple[float, float]:
+    """What is never negative stays so, and a share stays from 0 to 1."""
+    if y.min() < 0:
+        return -np.inf, np.inf
+    return 0.0, 1.0 if y.max() <= 1 else np.inf
+
+
 @dataclass(frozen=True)
 class Scale:
     """A sum of 0 stands for the target's `mean`, and there a step of 1 is worth its `spread`."""
@@ -16,8 +23,8 @@ class Scale:
     name: str
     mean: float
     spread: float
-    floor: float  # what is never negative stays so
-    ceiling: float  # and a share stays a share
+    floor: float  # of a range
+    ceiling: float
     lowest: float  # of a prediction
     highest: float
 
@@ -27,7 +34,7 @@ class Scale:
         low, high = y.min(), y.max()
         are_amounts = low >= 0 and ((low < y) & (y < high)).any()
         reach = REACH * (high - low)
-        floor, ceiling = (0.0, 1.0 if high <= 1 else np.inf) if low >= 0 else (-np.inf, np.inf)
+        floor, ceiling = limits_of(y)
         bounds = floor, ceiling, low - reach if low < 0 else 0, 1 if ceiling == 1 else high + reach
         names = POWERS if are_amounts else ["plain"]
         return {name: cls(name, y.mean(), y.std() or 1.0, *bounds) for name in names}

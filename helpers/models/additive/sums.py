@@ -54,9 +54,10 @@ class Sum:
         parts = (term.at(places) for term in self.terms.values() if term.coefficients.any())
         return self.scale.predicted(sum(parts, np.full(rows, self.constant)))
 
-    def doubt(self, frame: pd.DataFrame) -> np.ndarray:
+    def doubt(self, frame: pd.DataFrame, places: list[np.ndarray]) -> np.ndarray:
         """A standard deviation of each row's sum, owed to values that training lacked."""
-        doubts = (self.terms[basis.name].doubt(part) ** 2 for basis, part in self._parts(frame))
+        parts = zip(self._parts(frame), places, strict=True)
+        doubts = (self.terms[basis.name].doubt(part, own) ** 2 for (basis, part), own in parts)
         return np.sqrt(sum(doubts, np.zeros(len(frame))))
 
     def in_units(self, move: np.ndarray) -> np.ndarray:

@@ -37,11 +37,10 @@ class Term:
         parts = (e.at(places, self.coefficients[span - 1]) for e, span in spans_of(self.effects))
         return reduce(np.add, parts)
 
-    def doubt(self, column: pd.Series) -> np.ndarray:
+    def doubt(self, column: pd.Series, places: np.ndarray) -> np.ndarray:
         """For values that training lacked, a standard deviation of what the effect might be."""
         [basis], curve = self.bases, self.coefficients @ self.effects[0].shapes
         seen = curve[:-1][basis.inside]
-        places = basis.places(column)
         is_new = (places == len(basis.points)) & (Kind.GAP not in basis.blocks)
         if basis.is_factor or len(seen) < 2:
             return is_new * seen.std()
